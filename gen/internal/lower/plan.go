@@ -1,0 +1,118 @@
+// Package lower turns a formula into a plan for computing it in floating point.
+//
+// A [Plan] is a list of attempts, cheapest first. Each one either gives the value
+// to within a few rounding units or gives NaN, and then the next is tried. The last
+// raises its precision until the value is settled. So a rewriting can only gain
+// speed: where it does not suit the inputs, its own error bound turns it down.
+//
+// Each attempt, with the primitives of package rt standing for their formulas, is
+// proved equal to the formula by the kernel. Only the formula's structure is looked at.
+package lower
+
+import (
+	"github.com/ergo/ergo/derive/model"
+	"github.com/ergo/ergo/expr"
+)
+
+// A Request is a formula to be computed.
+type Request struct {
+	Term   *expr.Term
+	Given  []*expr.Term     // what the caller has checked before the plan runs
+	Inputs []model.Variable // every free symbol and family of Term, other than lengths and Indices
+	// Indices are free symbols that are subscripts, which the caller holds as ints counted from 0.
+	Indices []string
+	// Fixed names the inputs that are known when [Plan.Setup] runs.
+	Fixed []string
+	// Absolute measures the error against max(|value|, 1), as suits a logarithm.
+	Absolute bool
+}
+
+// A Plan computes one formula. The names of its variables are Go identifiers made of a letter and a number.
+type Plan struct {
+	Constants []Stmt  // definitions that depend on no input
+	Setup     []Stmt  // run once, from the fixed inputs and the constants
+	Fields    []*Expr // the variables of Setup that the attempts read
+	Attempts  []Attempt
+}
+
+// An Attempt computes the formula, or gives NaN if it cannot vouch for the value.
+type Attempt struct {
+	Body   []Stmt
+	Result *Expr
+	// Refined says that Body and Result, which is then a [Big], make up the function given
+	// to rt.Refine. Such an attempt comes last, and reads no constant and no field.
+	Refined bool
+	// Tree is Result with the variables of Body written out, and its loops as [Fold].
+	Tree *Expr
+}
+
+// A Stmt is one of
+//
+//	Name := Value
+//	Name = Value
+//	for Name := range Value { Body }
+type Stmt struct {
+	Kind  Kind
+	Name  string
+	Value *Expr
+	Body  []Stmt
+}
+
+// A Kind is a kind of statement.
+type Kind uint8
+
+// The kinds of statement.
+const (
+	Define Kind = iota
+	Assign
+	Loop
+)
+
+// A Type is the name of a Go type: a built-in one, or one of package rt.
+type Type string
+
+// The types of expressions.
+const (
+	Int       Type = "int"
+	Float     Type = "float64"
+	Slice     Type = "[]float64"
+	Logarithm Type = "Logarithm"
+	Factor    Type = "Factor"
+	Split     Type = "Split"
+	Fine      Type = "Fine"
+	Big       Type = "Big"
+	Precision Type = "Precision"
+)
+
+// An Expr is a Go expression.
+type Expr struct {
+	Op        Op
+	Type      Type
+	Name      string
+	Value     float64
+	Primitive *Primitive
+	Args      []*Expr
+}
+
+// An Op is the operation at the root of an [Expr].
+type Op uint8
+
+// The operations. Arithmetic is on two ints or two floats.
+const (
+	Const   Op = iota // Value, which a short decimal gives exactly
+	Input             // the input with the LaTeX Name: a Float, a whole Slice, or an Int for one of the Indices
+	Element           // the member of the family Name at the subscripts Args, counted from 0
+	Length            // the Int that the symbol Name stands for in the shape of an input
+	Var               // the variable Name: a constant, a field, a local or the index of a loop
+	Bits              // the rt.Precision that rt.Refine passes to its function
+	Convert           // Type(Args[0]), between Int and Float
+	Add
+	Sub
+	Mul
+	Div
+	Neg
+	Call // Primitive, applied to Args
+	// Fold occurs only in [Attempt.Tree]. It starts from Args[0], and for each Name in
+	// range Args[1] combines the total with Args[2] by Primitive.
+	Fold
+)
