@@ -11,12 +11,12 @@ type scanner struct {
 	format     format
 	macrosOnly bool
 
-	prose     int            // where the prose not yet emitted starts
-	quotes    int            // how many block quotes hold the current line
-	nested    bool           // the current line is within a list or the like, where indentation is not code
-	fenceEnd  int            // the line that closes the fenced prose being read
-	paragraph int            // where the paragraph last asked about ends
-	absent    map[string]int // how far a closing delimiter is known to be missing, so that no search is made twice
+	prose     int                    // where the prose not yet emitted starts
+	quotes    int                    // how many block quotes hold the current line
+	nested    bool                   // the current line is within a list or the like, where indentation is not code
+	fenceEnd  int                    // the line that closes the fenced prose being read
+	paragraph struct{ from, to int } // the rest of the paragraph last asked about
+	absent    map[string]int         // how far a closing delimiter is known to be missing, so that no search is made twice
 }
 
 func (s *scanner) run() {
@@ -109,13 +109,14 @@ func (s *scanner) find(closer string, from, limit int) int {
 
 // paragraphEnd returns the end of the paragraph that holds offset i.
 func (s *scanner) paragraphEnd(i int) int {
-	if i >= s.paragraph {
-		s.paragraph = s.lineEnd(i)
-		for s.paragraph < len(s.text) && !s.breaksParagraph(s.paragraph+1) {
-			s.paragraph = s.lineEnd(s.paragraph + 1)
+	if i < s.paragraph.from || i >= s.paragraph.to {
+		end := s.lineEnd(i)
+		for end < len(s.text) && !s.breaksParagraph(end+1) {
+			end = s.lineEnd(end + 1)
 		}
+		s.paragraph.from, s.paragraph.to = i, end
 	}
-	return s.paragraph
+	return s.paragraph.to
 }
 
 func (s *scanner) breaksParagraph(line int) bool {
