@@ -1,0 +1,322 @@
+package latex
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ergo/ergo/expr"
+)
+
+// sum reads terms with signs between them.
+func (p *parser) sum() *expr.Term {
+	start := p.pos
+	first := p.signed((*parser).term)
+	if p.peek().kind != kindSign {
+		return p.withoutDots(first, start)
+	}
+	terms := []*expr.Term{first}
+	for p.peek().kind == kindSign && p.found == nil {
+		terms = append(terms, p.signed((*parser).term))
+	}
+	return expr.Add(p.fillDots(expr.OpAdd, terms, start)...)
+}
+
+// withoutDots refuses dots that stand alone.
+func (p *parser) withoutDots(t *expr.Term, start int) *expr.Term {
+	if t == dots {
+		panic(errorAt(p.since(start), Unreadable, "cannot tell what the dots stand for"))
+	}
+	return t
+}
+
+// signed reads an operand with any signs before it.
+func (p *parser) signed(operand func(*parser) *expr.Term) *expr.Term {
+	if p.peek().kind != kindSign {
+		return operand(p)
+	}
+	sign := p.take()
+	p.descend()
+	t := p.signed(operand)
+	p.depth--
+	switch {
+	case sign.text == "+" || t == dots:
+		return t
+	case sign.text == "-":
+		return expr.Neg(t)
+	}
+	return opaque(sign.text, t)
+}
+
+// term reads a product or a quotient.
+func (p *parser) term() *expr.Term {
+	start := p.pos
+	first := p.factor()
+	if k := p.peek().kind; k == kindEnd || k == kindSign || k == kindRelation {
+		return first
+	}
+	factors := append(make([]*expr.Term, 0, 4), first)
+	product := func() *expr.Term {
+		if len(factors) == 1 {
+			return factors[0]
+		}
+		return expr.Mul(p.fillDots(expr.OpMul, factors, start)...)
+	}
+	for operations := 0; ; {
+		switch t := p.peek(); {
+		case t.text == `\cdot` || t.text == `\times` || t.text == "*":
+			if p.pos++; p.integrals == 0 || !p.atDifferential() {
+				factors = append(factors, p.signed((*parser).factor))
+			}
+			continue
+		case t.text == "/" || t.text == `\div`:
+			p.pos++
+			numerator := p.withoutDots(product(), start)
+			factors = append(factors[:0], expr.Div(numerator, p.divisor(numerator)))
+		case t.kind == kindTimes:
+			p.pos++
+			factors = append(factors[:0], opaque(t.text, p.withoutDots(product(), start), p.withoutDots(p.factor(), start)))
+		case p.atEvaluationBar():
+			p.pos++
+			factors = append(factors[:0], p.evaluated(p.withoutDots(product(), start), p.scripts()))
+		case p.startsFactor():
+			factors = append(factors, p.factor())
+			continue
+		default:
+			return product()
+		}
+		if operations++; p.depth+operations > MaxDepth {
+			panic(tooDeep(p.here()))
+		}
+	}
+}
+
+// startsFactor reports whether what comes next multiplies what has just been read.
+func (p *parser) startsFactor() bool {
+	switch t := p.peek(); t.kind {
+	case kindLetter:
+		return p.integrals == 0 || !p.atDifferential()
+	case kindDigit, kindWord, kindBold, kindFunction, kindAccent, kindCommand, kindOpen, kindDots:
+		return true
+	case kindBar:
+		return !p.atEvaluationBar() && closingBar(p.tokens, p.pos) >= 0
+	}
+	return false
+}
+
+func (p *parser) atEvaluationBar() bool {
+	if p.peek().text != "|" {
+		return false
+	}
+	if p.ahead(1).text == "^" && p.pos+2 < len(p.tokens) {
+		return textAt(p.tokens, next(p.tokens, p.pos+2)) == "_"
+	}
+	return p.ahead(1).text == "_"
+}
+
+// atOperator reports whether what comes next is a function or a large operator, which ends a bare argument or divisor.
+func (p *parser) atOperator() bool {
+	t := p.peek()
+	return t.kind == kindFunction || t.kind == kindWord || t.kind == kindDots || t.text == `\Gamma` ||
+		t.kind == kindCommand && t.text != `\sqrt` && t.text != `\frac`
+}
+
+// divisor reads what follows a slash. In a/2\pi it is usually all that is written close together.
+func (p *parser) divisor(numerator *expr.Term) *expr.Term {
+	start := p.pos
+	factors := []*expr.Term{p.withoutDots(p.signed((*parser).factor), start)}
+	for p.startsFactor() && p.peek().kind != kindDots {
+		t := p.peek()
+		isFraction := numerator.Op() == expr.OpNum && factors[0].Op() == expr.OpNum
+		close := !t.has(afterSpace) && !p.atOperator() && t.text != `\frac` && !(isFraction && len(factors) == 1 && t.has(afterBlank))
+		if len(factors) == 1 && !p.choose(SlashReach, "", close) || len(factors) > 1 && !close {
+			break
+		}
+		factors = append(factors, p.factor())
+	}
+	return expr.Mul(factors...)
+}
+
+// factor reads an operand with its exponents, primes and factorials.
+func (p *parser) factor() *expr.Term {
+	p.descend()
+	depth := p.depth
+	t := p.primary()
+	for t != dots {
+		if k := p.peek().kind; k != kindBang && k != kindScript || p.atCombination() {
+			break
+		}
+		p.descend()
+		switch {
+		case !p.accept("!"):
+			t = p.scripted(t, p.scripts())
+		case !p.peek().has(afterSpace) && p.accept("!"):
+			t = expr.Call(expr.OpDoubleFactorial, t)
+		default:
+			t = expr.Call(expr.OpFactorial, t)
+		}
+	}
+	p.depth = depth - 1
+	return t
+}
+
+// scripts are what is attached to an operand.
+type scripts struct {
+	sub, sup []token // nil if absent
+	primes   int
+}
+
+func (p *parser) scripts() (s scripts) {
+	for {
+		switch t := p.peek(); {
+		case t.kind != kindScript:
+			return s
+		case t.text == "'" && (s.sup == nil || s.primes > 0):
+			p.pos++
+			s.primes++
+		case t.text == "_" && s.sub == nil:
+			s.sub = p.script()
+		case t.text == "^" && s.sup == nil:
+			s.sup = p.script()
+			for len(s.sup) > 0 && (s.sup[0].text == `\prime` || s.sup[0].text == "'") {
+				s.sup, s.primes = s.sup[1:], s.primes+1
+			}
+			if len(s.sup) == 0 {
+				s.sup = nil
+			}
+		case t.text == "'":
+			return s
+		default:
+			p.cannot("cannot read a second %s on the same symbol", t.text)
+		}
+	}
+}
+
+func (p *parser) script() []token {
+	p.pos++
+	argument := p.argument()
+	if argument == nil {
+		p.unexpected()
+	}
+	if len(argument) == 0 {
+		return nil
+	}
+	return argument
+}
+
+// scripted applies scripts to something that is not a name.
+func (p *parser) scripted(t *expr.Term, s scripts) *expr.Term {
+	if s.sub != nil {
+		t = opaque("_", t, p.within(s.sub, (*parser).looseList))
+	}
+	switch {
+	case s.primes > 0 && t.Uses(expr.OpOpaque):
+		t = opaque(Transpose, t)
+	case s.primes > 0:
+		t = expr.Call(expr.OpDeriv, t, expr.Sym(p.impliedVariable(t)), expr.Int(int64(s.primes)))
+	}
+	return p.raised(t, s.sup)
+}
+
+// looseList reads a subscript that has no part in any proof.
+func (p *parser) looseList() *expr.Term {
+	tokens := p.tokens
+	p.pos = len(tokens)
+	return opaque(spell(tokens))
+}
+
+// raised is base with a superscript, if there is one.
+func (p *parser) raised(base *expr.Term, sup []token) *expr.Term {
+	switch {
+	case sup == nil:
+		return base
+	case p.isTranspose(sup, base):
+		return opaque(Transpose, base)
+	case len(sup) == 1 && (sup[0].kind == kindTimes || sup[0].kind == kindSign || sup[0].text == `\dagger`):
+		return opaque("^"+sup[0].text, base)
+	}
+	return expr.Pow(base, p.value(sup))
+}
+
+func (p *parser) isTranspose(sup []token, base *expr.Term) bool {
+	if len(sup) != 1 {
+		return false
+	}
+	switch sup[0].text {
+	case `\top`, `\mathrm{T}`, `\mathrm{t}`, `\mathbf{T}`:
+		return true
+	case "T":
+		return base.Uses(expr.OpOpaque) || p.env.Guess && p.env.Names["T"] != Number && !p.source.scan().indices["T"] &&
+			base.Op() != expr.OpNum && p.choose(ScriptMeaning, "T", true)
+	}
+	return false
+}
+
+// number reads digits, with a decimal point or comma and thin spaces between thousands.
+func (p *parser) number() *expr.Term {
+	start := p.pos
+	var buffer [24]byte
+	digits, point := buffer[:0], false
+	for {
+		t := p.peek()
+		joined := p.pos == start || !t.has(afterBlank|afterSpace) || t.has(afterSpace) && p.digitsAhead(0) == 3
+		switch {
+		case t.kind == kindDigit && joined:
+			digits = append(digits, t.text[0])
+		case t.text == "{,}" && p.digitsAhead(1) == 3 && len(digits) <= 3 && digits[0] != '0' && !point &&
+			p.choose(DecimalComma, "", true), t.text == "{,}" && p.digitsAhead(1) == 3 && len(digits) > 3 && p.tokens[p.pos-4].text == "{,}" && !point:
+		case t.kind == kindStop && !point && p.ahead(1).kind == kindDigit:
+			digits, point = append(digits, '.'), true
+		default:
+			if t.kind == kindDigit && !t.has(afterSpace) {
+				p.cannot("cannot read two numbers side by side")
+			}
+			return p.numeral(string(digits), point)
+		}
+		p.pos++
+	}
+}
+
+func (p *parser) digitsAhead(offset int) int {
+	n := 0
+	for n < 4 && p.ahead(offset+n).kind == kindDigit && (n == 0 || !p.ahead(offset+n).has(afterBlank|afterSpace)) {
+		n++
+	}
+	return n
+}
+
+func (p *parser) numeral(digits string, point bool) *expr.Term {
+	switch {
+	case len(digits) > MaxDigits:
+		panic(errorAt(p.here(), OverLimit, "a number is longer than the limit of %d digits", MaxDigits))
+	case len(digits) == 1 && digits[0] <= '2':
+		return []*expr.Term{expr.Zero, expr.One, expr.Two}[digits[0]-'0']
+	case !point && len(digits) <= 18:
+		n, _ := strconv.ParseInt(digits, 10, 64)
+		return expr.Int(n)
+	}
+	whole, fraction, _ := strings.Cut(digits, ".")
+	numerator, _ := new(big.Int).SetString(whole+fraction, 10)
+	value := new(big.Rat).SetFrac(numerator, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
+	if !point {
+		return expr.Num(value)
+	}
+	return expr.Decimal(value, digits)
+}
+
+// quantity reads a number. In a document, one before a proper fraction may be a mixed number.
+func (p *parser) quantity() *expr.Term {
+	n := p.number()
+	if !p.env.Guess || p.peek().text != `\frac` || p.peek().has(afterSpace) {
+		return n
+	}
+	start := p.pos
+	numerator, denominator := p.arguments(p.take())
+	notDigit := func(t token) bool { return t.kind != kindDigit }
+	p.pos = start
+	if slices.ContainsFunc(numerator, notDigit) || slices.ContainsFunc(denominator, notDigit) || !p.choose(MixedNumber, "", false) {
+		return n
+	}
+	return expr.Add(n, p.primary())
+}
