@@ -140,6 +140,7 @@ func (p *parser) indexRange(s scripts) indexRange {
 	for i := max(sign, 0); i < len(sub); i = next(sub, i) {
 		if sub[i].kind == kindRow || sign >= 0 && sub[i].kind == kindComma && startsStatement(sub, i) {
 			sub, r.only = sub[:i], sub[i+1:]
+			break
 		}
 	}
 	parts := split(sub, kindRelation)
