@@ -89,6 +89,7 @@ func (p *parser) term() *expr.Term {
 		if operations++; p.depth+operations > MaxDepth {
 			panic(tooDeep(p.here()))
 		}
+		p.bounded(factors[0], p.pos-start)
 	}
 }
 
@@ -141,7 +142,7 @@ func (p *parser) divisor(numerator *expr.Term) *expr.Term {
 // factor reads an operand with its exponents, primes and factorials.
 func (p *parser) factor() *expr.Term {
 	p.descend()
-	depth := p.depth
+	start, depth := p.pos, p.depth
 	t := p.primary()
 	for t != dots {
 		if k := p.peek().kind; k != kindBang && k != kindScript || p.atCombination() {
@@ -158,6 +159,15 @@ func (p *parser) factor() *expr.Term {
 		}
 	}
 	p.depth = depth - 1
+	return p.bounded(t, p.pos-start)
+}
+
+// bounded refuses a term far larger than the tokens that it was read from.
+// Notation such as \cot x and [F]_a^b uses its operand twice, so nesting it doubles the size at each level.
+func (p *parser) bounded(t *expr.Term, tokens int) *expr.Term {
+	if t.Size() > MaxGrowth*tokens {
+		panic(errorAt(p.here(), OverLimit, "the formula unfolds past the limit of %d times its length", MaxGrowth))
+	}
 	return t
 }
 

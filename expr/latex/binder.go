@@ -13,8 +13,9 @@ type variable struct {
 	member *expr.Term
 }
 
-func (p *parser) variable() variable {
-	n, other := p.name()
+func (p *parser) variable() variable { return p.variableOf(p.name()) }
+
+func (p *parser) variableOf(n name, other *expr.Term) variable {
 	if other != nil || n.exponent != nil {
 		p.cannot("cannot use this as a variable")
 	}
@@ -133,7 +134,7 @@ func (p *parser) indexRange(s scripts) indexRange {
 	} else if len(sub) > 0 && sub[0].has(environment) {
 		sub = sub[1:sub[0].partner]
 	}
-	if sub == nil {
+	if len(sub) == 0 {
 		return r
 	}
 	sign := find(sub, kindRelation)
@@ -293,9 +294,6 @@ func (p *parser) evaluated(body *expr.Term, s scripts) *expr.Term {
 	}
 	if len(ends) == 1 {
 		return ends[0]
-	}
-	if body.Size() > MaxLength { // each such bracket doubles the size
-		panic(errorAt(p.here(), OverLimit, "the formula grows past the limit of %d parts", MaxLength))
 	}
 	return expr.Sub(ends[1], ends[0])
 }

@@ -10,7 +10,8 @@ import (
 // A differential is dx, or d(g(x)), which is g′(x) dx.
 type differential struct {
 	variable
-	inner *expr.Term // g(x), if any
+	inner   *expr.Term // g(x), if any
+	squared bool       // it is dσ², whose bounds are those of σ²
 }
 
 // atDifferential reports whether a differential comes next. An italic d may be a factor, so it must look like one.
@@ -19,7 +20,7 @@ func (p *parser) atDifferential() bool {
 	switch {
 	case !d.is(kindLetter, "d"):
 		return false
-	case after.text == "(":
+	case after.text == "(" || after.text == "[":
 		end := next(p.tokens, p.pos+1)
 		return d.has(upright) || end == len(p.tokens) || p.tokens[end].kind == kindSign || p.tokens[end].kind == kindRelation
 	case after.text == "{":
@@ -34,12 +35,15 @@ func (p *parser) atDifferential() bool {
 // differential reads one. In d(z + \mu), the variable is the likeliest letter that body has too.
 func (p *parser) differential(body *expr.Term) *differential {
 	p.pos++
-	if p.peek().text != "(" {
-		d := &differential{variable: p.variable()}
+	if p.peek().text != "(" && p.peek().text != "[" {
+		n, other := p.name()
+		if other == nil && n.subscripts == nil && spell(n.exponent) == "2" {
+			return &differential{variable: variable{name: n.text}, inner: expr.Pow(expr.Sym(n.text), expr.Two), squared: true}
+		}
 		if p.peek().text == "(" && isSingleName(p.peekInside()) {
 			p.cannot("cannot read an integral with respect to a function")
 		}
-		return d
+		return &differential{variable: p.variableOf(n, other)}
 	}
 	inside, _, _ := p.bracket()
 	inner := p.value(inside)
@@ -52,7 +56,7 @@ func (p *parser) differential(body *expr.Term) *differential {
 	if len(free) != 1 {
 		p.cannot("cannot tell which variable this differential is in")
 	}
-	return &differential{variable{name: free[0]}, inner}
+	return &differential{variable: variable{name: free[0]}, inner: inner}
 }
 
 // strayDifferential reads a differential outside an integral, as in du = 2x dx. It is nil if none comes next.
@@ -65,7 +69,7 @@ func (p *parser) strayDifferential() *expr.Term {
 		panic(errorAt(d.span.union(after.span), Malformed, "a sum over %s has the differential d%[1]s: was an integral meant?", p.summed))
 	}
 	usual := len(after.text) > 1 || strings.Contains("xyztuvwsr", after.text) || d.has(afterSpace)
-	if !d.has(upright) && (!p.env.Guess || after.text == "(" || !p.choose(DifferentialOrD, "d", usual)) {
+	if !d.has(upright) && (!p.env.Guess || after.kind == kindOpen || !p.choose(DifferentialOrD, "d", usual)) {
 		return nil
 	}
 	p.pos++
@@ -82,7 +86,16 @@ func (p *parser) integral(count int) *expr.Term {
 	}
 	from, to := p.integralBounds(s)
 	body, differentials := p.integrand(count)
+	for p.integrals == 0 && p.atDifferential() { // one sign for several variables
+		if s.sup != nil || len(differentials) > MaxDepth {
+			p.cannot("there are more differentials than integral signs")
+		}
+		differentials = append(differentials, p.differential(body))
+	}
 	for _, d := range differentials {
+		if d.squared && !(from.IsInt(0) && expr.Infinity(to) > 0) && from != expr.Blank {
+			p.cannot("cannot read an integral in the square of %s between these bounds", d.name)
+		}
 		if d.inner != nil {
 			body = expr.Mul(body, expr.Deriv(d.inner, expr.Sym(d.name)))
 		}
@@ -142,9 +155,6 @@ func (p *parser) integrand(count int) (body *expr.Term, differentials []*differe
 	p.integrals--
 	if leading && p.startsFactor() && !p.atDifferential() && p.env.Guess { // ∫ dx f(x)
 		body = p.term()
-	}
-	if p.integrals == 0 && p.atDifferential() { // one sign for several variables
-		p.cannot("there are more differentials than integral signs")
 	}
 	return body, differentials
 }

@@ -60,6 +60,9 @@ func (p *parser) isCall(n name, role Role) bool {
 		return false
 	}
 	usualFunction := strings.Contains(` f g h F G P \Phi \ell \mathcal{L} \mathbb{P} \zeta `, " "+n.letter+" ") || strings.HasPrefix(n.letter, `\mathcal`)
+	if opener.text == "(" && isSingleName(inside) && strings.Contains(" f g h p q F G P ", " "+n.letter+" ") && textAt(p.tokens, next(p.tokens, p.pos)) != "^" {
+		return true
+	}
 	var usual bool
 	switch signs := find(inside, kindSign); {
 	case opener.text != "(":
@@ -69,7 +72,7 @@ func (p *parser) isCall(n name, role Role) bool {
 	case signs <= 0 && find(inside[min(1, len(inside)):], kindSign) < 0:
 		usual = isSingleName(inside) && n.exponent == nil && textAt(p.tokens, next(p.tokens, p.pos)) != "^" || strings.Contains(`p q L M H \phi \varphi`, n.letter) && n.exponent == nil && len(inside) < 8
 	}
-	return p.choose(CallOrProduct, n.text, usual)
+	return p.choose(CallOrProduct, strings.TrimRight(n.text, "'"), usual)
 }
 
 // mentions reports whether a letter stands for a number in tokens, as t does in t(t + 4).
@@ -107,7 +110,7 @@ func (p *parser) callArguments() []*expr.Term {
 	if opener.text == "{" && isBracketed(inside) {
 		inside = inside[1 : len(inside)-1]
 	}
-	if i := find(inside, kindOther); i >= 0 && inside[i].text == `\over` {
+	if i := find(inside, kindOther); i >= 0 && (inside[i].text == `\over` || inside[i].text == `\choose`) {
 		return []*expr.Term{p.group(inside)}
 	}
 	return p.argumentList(inside)
@@ -150,7 +153,7 @@ func (p *parser) call(n name, role Role, start int) *expr.Term {
 		t = expr.Call(expr.OpRandom, p.only(args, n.text, start))
 	case slices.Contains(matrixFunctions, n.text):
 		t = opaque(n.text, args...)
-	case isBracketed(n.exponent) && len(args) == 1 && args[0].Op() == expr.OpSym:
+	case isBracketed(n.exponent) && len(args) == 1 && n.subscripts == nil && args[0].Op() == expr.OpSym:
 		return expr.Call(expr.OpDeriv, apply(n.text, n.subscripts, args), args[0], p.value(n.exponent))
 	case isBracketed(n.exponent):
 		return opaque(n.text+scriptText("^", n.exponent), args...)
@@ -250,7 +253,7 @@ func extreme(command string, args []*expr.Term) *expr.Term {
 // functionArgument reads a bracket, or else the factors that are written close after the function: \sin 2u.
 func (p *parser) functionArgument(command string, start int) *expr.Term {
 	if t := p.peek(); t.text == "(" || t.text == "[" || t.text == `\{` || t.text == "{" && !p.isDressedName() {
-		if !p.suffixIsInside(command) {
+		if !p.suffixIsInside(command) && !p.ahead(1).has(environment) {
 			return p.only(p.callArguments(), command, start)
 		}
 		return p.factor()

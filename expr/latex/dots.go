@@ -153,10 +153,10 @@ func patterns(op expr.Op, index string, last *expr.Term) func(func(run) bool) {
 		for part := range last.All() {
 			switch part.Op() {
 			case expr.OpIndex:
-				subscripts = append(subscripts, part.Args()...)
+				subscripts, others = append(subscripts, part.Args()...), append(others, part)
 			case expr.OpSym:
 				symbols = append(symbols, part)
-			case expr.OpNum, expr.OpAdd, expr.OpMul:
+			case expr.OpNum, expr.OpAdd, expr.OpMul, expr.OpAbs:
 				others = append(others, part)
 			}
 		}
@@ -205,15 +205,13 @@ func (r *run) startsFrom(before []*expr.Term) bool {
 		if shown < len(before) && alike(before[len(before)-shown-1], first) {
 			continue // 1 + 4 + … + n does not start at 4
 		}
-		if i < small || shown > 1 || r.body.Uses(expr.OpIndex) || isConstant(at) {
+		if n, constant := at.Int64(); i < small || shown > 1 || constant && n < 10 || !constant && r.body.Uses(expr.OpIndex) {
 			r.from, r.before = plus(at, int64(1-shown)), shown
 			return true
 		}
 	}
 	return false
 }
-
-func isConstant(t *expr.Term) bool { _, ok := t.Int64(); return ok }
 
 // counterpart is the part of t that stands where index does in pattern, or nil.
 func counterpart(pattern, t *expr.Term, index string) *expr.Term {

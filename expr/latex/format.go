@@ -222,7 +222,14 @@ func (p printer) times(left *expr.Term, leftText string, leftLevel level, right 
 
 func (p printer) quotient(numerator, denominator *expr.Term) (string, level) {
 	if p.plain {
-		return p.print(numerator, product) + "/" + p.print(denominator, powered), product
+		top, has := p.text(numerator)
+		if has < product || has == trailing && numerator.Op() != expr.OpSqrt {
+			top = "(" + top + ")"
+		}
+		if denominator.Op() == expr.OpSqrt {
+			return top + "/" + p.print(denominator, trailing), product
+		}
+		return top + "/" + p.print(denominator, powered), product
 	}
 	top, bottom := p.print(numerator, anything), p.print(denominator, anything)
 	if top[0] == 'd' && bottom[0] == 'd' { // not a derivative
@@ -272,16 +279,19 @@ func (p printer) script(mark, text string) string {
 
 // member prints a name with its indices, if it has any.
 func (p printer) member(family string, indices []*expr.Term) (string, level) {
-	suffix := ""
-	if stem, found := strings.CutSuffix(family, raisedIndex); found && len(indices) > 0 {
-		last := len(indices) - 1
-		family, indices, suffix = stem, indices[:last], p.script("^", "("+p.print(indices[last], anything)+")")
+	own := max(len(indices)-strings.Count(family, slot), 0)
+	for _, index := range indices[own:] {
+		text := Format(index)
+		if len(text) > 1 && strings.Contains(family, "_"+slot) {
+			text = "{" + text + "}"
+		}
+		family = strings.Replace(family, slot, text, 1)
 	}
-	has := atom
-	if suffix != "" || strings.Contains(family, "^") {
-		has = powered
+	stem, label, raised := strings.Cut(family, "^")
+	if !raised || strings.Count(stem, "{") != strings.Count(stem, "}") {
+		return p.name(family) + p.indices(indices[:own]), atom
 	}
-	return p.name(family) + p.indices(indices) + suffix, has
+	return p.name(stem) + p.indices(indices[:own]) + p.name("^"+label), powered
 }
 
 func (p printer) indices(indices []*expr.Term) string {
@@ -360,7 +370,7 @@ func (p printer) function(t *expr.Term) (string, level) {
 	case op == expr.OpExpect:
 		return p.pick(`\mathbb{E}`, "E") + p.fence("[", p.print(x, relation), "]"), atom
 	case op == expr.OpLog || expr.OpSin <= op && op <= expr.OpTanh:
-		if text, has := p.text(x); has == atom && (x.Op() == expr.OpSym || x.Op() == expr.OpIndex || x.Op() == expr.OpNum || x.Op() == expr.OpPi || x.Op() == expr.OpGamma) {
+		if text, has := p.text(x); has == atom && (x.Op() == expr.OpSym || x.Op() == expr.OpIndex || x.Op() == expr.OpNum || x.Op() == expr.OpPi || x.Op() == expr.OpGamma || x.Op() == expr.OpApply) {
 			return p.name(functionNames[op]) + " " + text, trailing
 		}
 	}
@@ -410,8 +420,6 @@ func (p printer) opaque(t *expr.Term) (string, level) {
 		return p.pick(`\begin{bmatrix} `, "[") + strings.Join(rows, p.pick(` \\ `, "; ")) + p.pick(` \end{bmatrix}`, "]"), atom
 	case name == Where || name == Range && len(args) == 1:
 		return p.join(args, ", ", relation), relation
-	case strings.HasPrefix(name, subscriptLabel):
-		return p.name(name[len(subscriptLabel):]), atom
 	case name == "_" && len(args) == 2:
 		return p.print(args[0], atom) + p.script("_", p.print(args[1], anything)), powered
 	case strings.HasPrefix(name, "^") && len(args) == 1:

@@ -22,6 +22,7 @@ const (
 	MaxLength    = 1 << 20 // bytes of source
 	MaxDepth     = 200     // levels of nesting
 	MaxExpansion = 50_000  // tokens that macros produce
+	MaxGrowth    = 32      // parts of a term for each token that it was read from
 	MaxDigits    = 10_000  // digits in one number
 )
 

@@ -68,6 +68,9 @@ func (p *parser) clause() *expr.Term {
 				return (last == nil || !last.Op().IsProposition()) && !(afterSign && startsStatement(p.tokens, p.pos))
 			},
 			func(p *parser) *expr.Term { last = p.sum(); return last })
+		if !afterSign && p.env.Guess && (p.accept("|") || p.accept(`\mid`)) { // X | Y ∼ …
+			return expr.Call(expr.OpGiven, list(items...), list(p.items(always, (*parser).item)...))
+		}
 		if len(items) == 1 {
 			return items[0]
 		}
@@ -106,7 +109,9 @@ func (p *parser) items(more func() bool, item func(*parser) *expr.Term) []*expr.
 	start := p.pos
 	var items []*expr.Term
 	for {
-		if p.peek().kind == kindDots && p.ahead(1).kind != kindSign {
+		if p.peek().kind == kindProse && len(p.tokens) == 1 && p.env.Guess { // Pr(\text{it rains})
+			items = append(items, opaque(`\text{`+p.take().text+"}"))
+		} else if p.peek().kind == kindDots && p.ahead(1).kind != kindSign {
 			p.pos++
 			items = append(items, dots)
 			if p.startsFactor() { // x_1, …x_N

@@ -119,8 +119,9 @@ func (m Macros) expand(raw []token) []token {
 		call := raw[i]
 		switch {
 		case isDefinition(call.text):
-			end := m.define(slices.Clone(raw[i:definitionBound(raw, i)]), 0)
-			i += end
+			end := Macros{}.define(raw, i)
+			m.define(slices.Clone(raw[i:end]), 0) // a copy, since raw is written over
+			i = end
 		case !m.applies(call):
 			out = append(out, call)
 			i++
@@ -143,17 +144,16 @@ func (m Macros) expand(raw []token) []token {
 	return out
 }
 
-// definitionBound is where the definition at raw[i] ends.
-func definitionBound(raw []token, i int) int { return Macros{}.define(raw, i) }
-
 // instantiate is the body with the arguments of the call at raw[i] put in. It stops once it is past budget.
 func (d macro) instantiate(raw []token, i, budget int) (body []token, end int) {
-	end = i + 1
+	if end = i + 1; d.parameters > 0 {
+		end = skipStar(raw, end)
+	}
 	arguments := make([][]token, d.parameters)
 	for n := range arguments {
 		switch {
 		case n > 0 || !d.hasOptional:
-			arguments[n], end = argumentAt(raw, skipStar(raw, end))
+			arguments[n], end = argumentAt(raw, end)
 		case end < len(raw) && raw[end].text == "[":
 			arguments[n], end = optionAt(raw, end)
 		}

@@ -72,27 +72,32 @@ func (p *parser) name() (name, *expr.Term) {
 		p.cannot("cannot read a second _ on the same symbol")
 	}
 	n.primes, n.exponent = s.primes+inner.primes, s.sup
-	n.text += strings.Repeat("'", n.primes)
-	if isNumberSet(n.letter) && s.sub != nil {
-		n.text += scriptText("_", s.sub)
-	} else if s.sub != nil {
-		if n.subscripts = p.subscripts(s.sub); n.subscripts == nil {
-			n.text += scriptText("_", s.sub)
+	if s.sub != nil {
+		if !isNumberSet(n.letter) {
+			n.subscripts = p.subscripts(s.sub)
+		}
+		if n.subscripts == nil {
+			label := s.sub
+			if !isNumberSet(n.letter) {
+				label, n.subscripts = p.labelWithSlots(s.sub)
+			}
+			n.text += scriptText("_", label)
 		}
 	}
+	n.text += strings.Repeat("'", n.primes)
 	switch {
 	case s.sup == nil:
 	case p.isLabel(s.sup):
 		n.text, n.exponent = n.text+scriptText("^", s.sup), nil
 	case p.env.Guess && isBracketed(s.sup) && n.letter != "e" && textAt(p.tokens, p.pos) != "(" && p.choose(ScriptMeaning, n.letter, len(s.sup) == 3):
-		n.text, n.exponent = n.text+raisedIndex, nil
+		n.text, n.exponent = n.text+"^{("+slot+")}", nil
 		n.subscripts = append(n.subscripts, p.value(s.sup[1:len(s.sup)-1]))
 	}
 	return n, nil
 }
 
-// raisedIndex ends the name of a family whose last index is written as in x^{(k)}.
-const raisedIndex = "^{()}"
+// slot marks the place of an index in the name of a family: x^{(k)} is a member of x^{(#)}, and y_{i\bullet} of y_{#\bullet}.
+const slot = "#"
 
 func isBracketed(tokens []token) bool {
 	return len(tokens) > 2 && tokens[0].text == "(" && next(tokens, 0) == len(tokens)
@@ -145,22 +150,22 @@ func (p *parser) subscripts(sub []token) []*expr.Term {
 			simple = false
 			if t.text == `\infty` || t.text == ";" || t.text == ":" || t.kind == kindTimes && t.text != `\cdot` && t.text != "/" ||
 				i == len(sub)-1 && !t.endsOperand() || i == 0 && t.kind != kindOpen && t.kind != kindCommand && (t.text != "-" || p.env.Guess) {
-				return p.labelWithIndex(sub)
+				return nil
 			}
 		default:
-			return p.labelWithIndex(sub)
+			return nil
 		}
 	}
 	switch {
 	case p.env.Guess && isBracketed(sub):
-		return p.labelWithIndex(sub)
+		return nil
 	case !simple:
 		return p.argumentList(sub)
-	case letters == 0:
+	case letters == 0 && !p.isDigitPair(sub):
 		return []*expr.Term{p.value(sub)}
 	case letters > 2 && (spell(sub) == "min" || slices.ContainsFunc(sub, func(t token) bool { return !p.isSurelyIndex(t.text) })):
 		return nil
-	case len(sub) == 2 && sub[0].text == "2" && p.choose(ScriptMeaning, "2", strings.Contains("nkm", sub[1].text)):
+	case len(sub) == 2 && letters == 1 && sub[0].text == "2" && p.choose(ScriptMeaning, "2", strings.Contains("nkm", sub[1].text)):
 		return []*expr.Term{p.value(sub)}
 	}
 	indices := make([]*expr.Term, len(sub))
@@ -170,23 +175,37 @@ func (p *parser) subscripts(sub []token) []*expr.Term {
 	return indices
 }
 
-// labelWithIndex is for a label such as that of y_{i\bullet} or x_{(i)}. It must not hide an index that is being summed,
-// so the subscript is then an opaque function of that index. Otherwise the result is nil.
-func (p *parser) labelWithIndex(sub []token) []*expr.Term {
-	var indices []*expr.Term
-	for _, t := range sub {
-		if t.kind == kindLetter && p.source.scan().indices[t.text] {
-			indices = append(indices, expr.Sym(t.text))
-		}
-	}
-	if indices == nil {
-		return nil
-	}
-	return []*expr.Term{opaque(subscriptLabel+spell(sub), indices...)}
+// isDigitPair reports whether the digits of a subscript are a row and a column, as in \sigma_{12}.
+func (p *parser) isDigitPair(sub []token) bool {
+	return len(sub) > 1 && sub[0].text == "0" || len(sub) == 2 && p.env.Guess && sub[1].text != "0" && p.choose(ScriptMeaning, "12", true)
 }
 
-// subscriptLabel starts the name of an opaque term that is printed as the rest of its name.
-const subscriptLabel = "label:"
+// labelWithSlots takes the indices out of a label, as in \sigma_{X_i}, so that a sum over them sees them.
+func (p *parser) labelWithSlots(sub []token) (label []token, indices []*expr.Term) {
+	if len(sub) > 2 && isPlainWord(sub) {
+		return sub, nil
+	}
+	isPartOfIndex := func(t token) bool { return t.kind == kindDigit || t.kind == kindLetter && p.isSurelyIndex(t.text) }
+	for i := 0; i < len(sub); {
+		end := i + 1
+		for sub[i].kind == kindDigit && end < len(sub) && sub[end].kind == kindDigit {
+			end++
+		}
+		for end+1 < len(sub) && sub[end].kind == kindSign && isPartOfIndex(sub[end+1]) {
+			end += 2
+		}
+		if !isPartOfIndex(sub[i]) {
+			label, i = append(label, sub[i]), i+1
+			continue
+		}
+		index := sub[i:end]
+		if n := len(label); n > 0 && label[n-1].text == "{" && textAt(sub, end) == "}" {
+			label, end = label[:n-1], end+1
+		}
+		label, indices, i = append(label, token{text: slot}), append(indices, p.value(index)), end
+	}
+	return label, indices
+}
 
 func (p *parser) isSurelyIndex(letter string) bool {
 	return len(letter) == 1 && strings.Contains("ijklmn0123456789", letter) || p.source.scan().indices[letter]

@@ -47,8 +47,10 @@ func (s *source) scan() *source {
 			case t.text == `\sum` || t.text == `\prod`:
 				for i+2 < len(s.tokens) && s.tokens[i+1].kind == kindScript {
 					end := next(s.tokens, i+2)
-					for _, letter := range s.tokens[i+2 : end] {
-						s.indices[letter.text] = true
+					for j := i + 2; j < end; j++ {
+						if s.indices[s.tokens[j].text] = true; s.tokens[j].text == "_" && j+1 < end {
+							j = next(s.tokens, j+1) - 1
+						}
 					}
 					i = end - 1
 				}
@@ -71,7 +73,7 @@ func (p *parser) read(tokens []token, span Span) (t *expr.Term, err *Error) {
 		}
 	}()
 	p.around = span
-	return p.within(tokens, (*parser).phrase), nil
+	return p.bounded(p.within(tokens, (*parser).phrase), len(tokens)), nil
 }
 
 // within reads all of tokens with read, and then goes on where it was.

@@ -34,6 +34,9 @@ func (p *parser) primary() *expr.Term {
 		if t.text == `\cdot` && len(p.tokens) == 1 || t.text == `\bullet` { // a placeholder, as in f(·)
 			return opaque(p.take().text)
 		}
+		if (t.text == `\cup` || t.text == `\cap`) && p.ahead(1).text == "_" {
+			return p.function(`\big` + p.take().text[1:])
+		}
 	case kindCommand:
 		return p.command()
 	}
@@ -297,7 +300,7 @@ func (p *parser) isCoefficient(rows [][]token) bool {
 func (p *parser) cases(rows [][]token) *expr.Term {
 	var operands []*expr.Term
 	for _, row := range rows {
-		cut := slices.IndexFunc(row, func(t token) bool { return t.kind == kindProse })
+		cut := find(row, kindProse)
 		if tab := find(row, kindTab); tab > 0 && (cut < 0 || tab < cut) {
 			cut = tab
 		}

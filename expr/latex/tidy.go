@@ -174,15 +174,12 @@ func (t *tidier) scriptCharacters(raw []token, i int, mark string) int {
 // markup interprets the command at raw[i], whose usual spelling is given.
 func (t *tidier) markup(command string, raw []token, i int) int {
 	start := i + 1
-	if command != `\left` && command != `\right` {
-		start = skipStar(raw, start)
-	}
 	if command == `\left` || command == `\right` || command == `\not` {
 		end := min(start+1, len(raw))
-		t.modified(command, textAt(raw, start), covering(raw, i, end))
+		t.modified(command, textAt(raw, start), textAt(raw, end), covering(raw, i, end))
 		return end
 	}
-	argument, end := argumentAt(raw, start)
+	argument, end := argumentAt(raw, skipStar(raw, start))
 	whole := covering(raw, i, end)
 	switch command {
 	case `\begin`, `\end`:
@@ -232,7 +229,7 @@ func (t *tidier) group(raw []token, whole token) {
 }
 
 // modified handles \left, \right and \not, each with the symbol after it.
-func (t *tidier) modified(command, symbol string, whole token) {
+func (t *tidier) modified(command, symbol, following string, whole token) {
 	e := entry{kind: kindOther}
 	if symbol != "" {
 		e, _ = t.words.lookUp(symbol)
@@ -255,13 +252,13 @@ func (t *tidier) modified(command, symbol string, whole token) {
 		t.lefts = t.lefts[:len(t.lefts)-1]
 		whole.flags |= stretched
 		t.emit(e.kind, e.text, whole)
-		settleDelimiters(t.out[left:])
+		settleDelimiters(t.out[left:], following == "_" || following == "^")
 	}
 }
 
 // settleDelimiters decides what the \left and the \right at the ends of tokens are.
 // A null delimiter usually just lets a bracket run over several rows, and is dropped.
-func settleDelimiters(tokens []token) {
+func settleDelimiters(tokens []token, scripted bool) {
 	left, right := &tokens[0], &tokens[len(tokens)-1]
 	become := func(opener, closer string) {
 		left.kind, left.text, right.kind, right.text = kindOpen, opener, kindClose, closer
@@ -273,7 +270,7 @@ func settleDelimiters(tokens []token) {
 		become(`\lvert`, `\rvert`)
 	case left.text == "<" && right.text == ">":
 		become(`\langle`, `\rangle`)
-	case left.text == "." && (right.text == "|" || right.text == `\rvert`):
+	case scripted && left.text == "." && (right.text == "|" || right.text == `\rvert`):
 		become(".", "|")
 	case left.text == `\{` && right.text == "." && tokens[1].has(environment):
 		become(`\{`, ".")

@@ -21,7 +21,8 @@ var spellings = [...]string{
 		\mathbb{E}¦𝔼 \mathcal{N}¦𝒩 \emptyset¦∅¦\varnothing`,
 	kindWord: `\mathrm{Pr}¦\Pr`,
 	kindFunction: `\exp \log¦\ln \sin \cos \tan \cot \sec \csc \arcsin \arccos \arctan \sinh \cosh \tanh \coth
-		\min \max \sup \inf \det \arg \dim \ker \gcd \deg \lg \limsup \liminf \nabla¦∇ \Re \Im`,
+		\min \max \sup \inf \det \arg \dim \ker \gcd \deg \lg \limsup \liminf \nabla¦∇ \Re \Im
+		\bigcup¦⋃ \bigcap¦⋂ \bigwedge¦⋀ \bigvee¦⋁ \bigoplus¦⨁ \bigotimes¦⨂ \neg¦¬¦\lnot`,
 	kindAccent: `\hat¦\widehat \bar¦\overline \tilde¦\widetilde \check \breve \dot \ddot \underline \vec¦\overrightarrow`,
 	kindCommand: `\frac¦\dfrac¦\tfrac¦\cfrac¦\sfrac¦\nicefrac \binom¦\dbinom¦\tbinom \sqrt¦√ \sum¦∑ \prod¦∏ \int¦∫ \iint¦∬
 		\iiint¦∭ \lim \infty¦∞ \partial¦∂ \substack`,
@@ -29,9 +30,9 @@ var spellings = [...]string{
 	kindClose: `} ) ]¦\rbrack \}¦\rbrace \rangle¦⟩ \rfloor¦⌋ \rceil¦⌉ \rvert \rVert`,
 	kindBar:   `|¦\vert \mid¦∣ \|¦‖¦\Vert¦\parallel`,
 	kindSign:  `+ -¦−¦– \pm¦± \mp¦∓`,
-	kindTimes: `\cdot¦·¦⋅¦・¦\cdotp \times¦× *¦∗¦\ast / \div¦÷ \otimes¦⊗ \oplus¦⊕ \odot¦⊙ \circ¦∘ \cup¦∪ \cap¦∩
+	kindTimes: `\cdot¦·¦⋅¦・¦\cdotp \times¦× *¦∗¦\ast¦\* / \div¦÷ \otimes¦⊗ \oplus¦⊕ \odot¦⊙ \circ¦∘ \cup¦∪ \cap¦∩
 		\setminus¦∖¦\backslash \bullet¦∙ \star¦⋆ \bmod¦\mod`,
-	kindScript: `^ _ '¦′¦’`,
+	kindScript: `^ _¦\_ '¦′¦’¦\'`,
 	kindBang:   `!`,
 	kindDots:   `\dots¦…¦⋯¦\ldots¦\cdots¦\dotsb¦\dotsc¦\dotsm \vdots¦⋮ \ddots¦⋱`,
 	kindComma:  `,¦、 ; :¦\colon`,
@@ -43,7 +44,7 @@ var spellings = [...]string{
 		\supseteq¦⊇ \ll¦≪ \gg¦≫ \perp¦⊥ \ni¦∋ \succ¦≻ \prec¦≺ \succeq¦⪰ \preceq¦⪯ \lesssim¦≲ \gtrsim¦≳ \asymp¦≍`,
 	kindConnective: `\Rightarrow¦⇒¦⟹¦\implies¦\Longrightarrow \Leftrightarrow¦⇔¦⟺¦\iff¦\Longleftrightarrow¦\leftrightarrow
 		\Leftarrow¦⇐¦\impliedby¦\Longleftarrow \therefore¦∴ \because¦∵ \land¦∧¦\wedge \lor¦∨¦\vee \forall¦∀ \exists¦∃ \vdash¦⊢`,
-	kindOther: `\top¦⊤¦\intercal \dagger¦† \neg¦¬¦\lnot \over \choose \prime \bigcup¦⋃ \bigcap¦⋂ \oint¦∮ \pmod \% \#`,
+	kindOther: `\top¦⊤¦\intercal \dagger¦† \over \choose \prime \oint¦∮ \pmod \% \#`,
 	kindRow:   `\\¦\cr¦\newline`,
 	kindTab:   `&`,
 	kindGap:   `\quad \qquad \hfill`,
@@ -184,7 +185,7 @@ func misspelt(command string) string {
 			i++
 		}
 		got, rest := name[i:], want[i:]
-		if i == 0 || got == "" || rest == "" && got != want[i-1:] {
+		if i == 0 || name[1:] == want || got == "" || rest == "" && got != want[i-1:] {
 			continue
 		}
 		swapped := len(got) > 1 && len(rest) > 1 && got[0] == rest[1] && got[1] == rest[0] && got[2:] == rest[2:]
