@@ -1,0 +1,79 @@
+package rt
+
+import (
+	"fmt"
+	"math"
+)
+
+// Finite reports whether x is neither infinite nor NaN.
+func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// Integral reports whether x is a whole number, which an infinity is not.
+func Integral(x float64) bool { return x-math.Trunc(x) == 0 }
+
+// All reports whether holds(k) is true for 0 ≤ k < n.
+func All(n int, holds func(k int) bool) bool {
+	for k := range n {
+		if !holds(k) {
+			return false
+		}
+	}
+	return true
+}
+
+// SumOver adds term(k) for 0 ≤ k < n, rounding at each step. It serves conditions, not results.
+func SumOver(n int, term func(k int) float64) float64 {
+	sum := 0.0
+	for k := range n {
+		sum += term(k)
+	}
+	return sum
+}
+
+func plainSum(xs []float64) float64 {
+	sum := 0.0
+	for _, x := range xs {
+		sum += x
+	}
+	return sum
+}
+
+// SumsToOne reports whether p is within 1e-6 of summing to 1.
+func SumsToOne(p []float64) bool { return math.Abs(plainSum(p)-1) <= 1e-6 }
+
+// Rescaled is p if rounding explains how far its sum is from 1, and otherwise p
+// divided by its sum, appended to room. So rescaling twice changes nothing.
+func Rescaled(room, p []float64) []float64 {
+	sum := plainSum(p)
+	if math.Abs(sum-1) <= float64(len(p))*0x1p-52 {
+		return p
+	}
+	for _, x := range p {
+		room = append(room, x/sum)
+	}
+	return room
+}
+
+// Results is dst, or a new slice if dst is nil. It panics if dst is not of length n.
+func Results(dst []float64, n int) []float64 {
+	if dst == nil {
+		return make([]float64, n)
+	}
+	if len(dst) != n {
+		panic(fmt.Sprintf("len(dst) is %d, but the result has %d entries", len(dst), n))
+	}
+	return dst
+}
+
+// Units is the error of got in units of 2⁻⁵²·max(|want|, floor). It is 0 if both
+// are NaN or the same infinity, and +Inf if only one of them is finite.
+// Generated tests measure with it.
+func Units(got, want, floor float64) float64 {
+	switch {
+	case got == want || math.IsNaN(got) && math.IsNaN(want):
+		return 0
+	case !Finite(got) || !Finite(want):
+		return math.Inf(1)
+	}
+	return math.Abs(got-want) / max(math.Abs(want), floor, 0x1p-1022) * 0x1p52
+}
