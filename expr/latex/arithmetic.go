@@ -1,11 +1,6 @@
 package latex
 
 import (
-	"math/big"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/ergo/ergo/expr"
 )
 
@@ -261,72 +256,4 @@ func (p *parser) isTranspose(sup []token, base *expr.Term) bool {
 			base.Op() != expr.OpNum && p.choose(ScriptMeaning, "T", true)
 	}
 	return false
-}
-
-// number reads digits, with a decimal point or comma and thin spaces between thousands.
-func (p *parser) number() *expr.Term {
-	start := p.pos
-	var buffer [24]byte
-	digits, point := buffer[:0], false
-	for {
-		t := p.peek()
-		joined := p.pos == start || !t.has(afterBlank|afterSpace) || t.has(afterSpace) && p.digitsAhead(0) == 3
-		switch {
-		case t.kind == kindDigit && joined:
-			digits = append(digits, t.text[0])
-		case t.text == "{,}" && p.digitsAhead(1) == 3 && len(digits) <= 3 && digits[0] != '0' && !point &&
-			p.choose(DecimalComma, "", true), t.text == "{,}" && p.digitsAhead(1) == 3 && len(digits) > 3 && p.tokens[p.pos-4].text == "{,}" && !point:
-		case t.kind == kindStop && !point && p.ahead(1).kind == kindDigit:
-			digits, point = append(digits, '.'), true
-		default:
-			if t.kind == kindDigit && !t.has(afterSpace) {
-				p.cannot("cannot read two numbers side by side")
-			}
-			return p.numeral(string(digits), point)
-		}
-		p.pos++
-	}
-}
-
-func (p *parser) digitsAhead(offset int) int {
-	n := 0
-	for n < 4 && p.ahead(offset+n).kind == kindDigit && (n == 0 || !p.ahead(offset+n).has(afterBlank|afterSpace)) {
-		n++
-	}
-	return n
-}
-
-func (p *parser) numeral(digits string, point bool) *expr.Term {
-	switch {
-	case len(digits) > MaxDigits:
-		panic(errorAt(p.here(), OverLimit, "a number is longer than the limit of %d digits", MaxDigits))
-	case len(digits) == 1 && digits[0] <= '2':
-		return []*expr.Term{expr.Zero, expr.One, expr.Two}[digits[0]-'0']
-	case !point && len(digits) <= 18:
-		n, _ := strconv.ParseInt(digits, 10, 64)
-		return expr.Int(n)
-	}
-	whole, fraction, _ := strings.Cut(digits, ".")
-	numerator, _ := new(big.Int).SetString(whole+fraction, 10)
-	value := new(big.Rat).SetFrac(numerator, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
-	if !point {
-		return expr.Num(value)
-	}
-	return expr.Decimal(value, digits)
-}
-
-// quantity reads a number. In a document, one before a proper fraction may be a mixed number.
-func (p *parser) quantity() *expr.Term {
-	n := p.number()
-	if !p.env.Guess || p.peek().text != `\frac` || p.peek().has(afterSpace) {
-		return n
-	}
-	start := p.pos
-	numerator, denominator := p.arguments(p.take())
-	notDigit := func(t token) bool { return t.kind != kindDigit }
-	p.pos = start
-	if slices.ContainsFunc(numerator, notDigit) || slices.ContainsFunc(denominator, notDigit) || !p.choose(MixedNumber, "", false) {
-		return n
-	}
-	return expr.Add(n, p.primary())
 }

@@ -150,6 +150,11 @@ func (p *parser) indexRange(s scripts) indexRange {
 			r.variables = append(r.variables, p.variableIn(item))
 		}
 	}
+	if set, found := strings.CutPrefix(sub[0].text, `\mathcal{`); found && len(sub) == 1 { // y runs over 𝒴
+		r.variables = []variable{{name: strings.ToLower(set[:1])}}
+		r.from, r.to = wholeRange(opaque(sub[0].text))
+		return r
+	}
 	if sign = find(sub, kindRelation); sign < 0 {
 		variables(sub)
 		return r

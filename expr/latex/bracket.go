@@ -32,7 +32,7 @@ func pairBrackets(tokens []token) []token {
 			}
 			top := len(open) - 1
 			if top > 0 && !closes(&tokens[open[top]], t) && !tokens[open[top]].isStrict() && closes(&tokens[open[top-1]], t) &&
-				!isInterval(tokens[open[top]:i+1]) {
+				!isInterval(&tokens[open[top]], tokens[open[top]+1:i], t) {
 				unpair(&tokens[open[top]])
 				open, top = open[:top], top-1
 			}
@@ -67,10 +67,9 @@ func closes(opener, closer *token) bool {
 	return closers[opener.text] == closer.text || closer.text == "."
 }
 
-// isInterval reports whether tokens are two ends between round or square brackets.
-func isInterval(tokens []token) bool {
-	opener, closer := tokens[0].text, tokens[len(tokens)-1].text
-	return (opener == "(" || opener == "[") && (closer == ")" || closer == "]") && find(tokens[1:len(tokens)-1], kindComma) >= 0
+// isInterval reports whether a list stands between round or square brackets.
+func isInterval(opener *token, inside []token, closer *token) bool {
+	return among(opener.text, "(", "[") && among(closer.text, ")", "]") && find(inside, kindComma) >= 0
 }
 
 // unpair turns a bracket with no partner into an error, or into the bar that it may also be.

@@ -86,7 +86,7 @@ func (p *parser) integral(count int) *expr.Term {
 	}
 	from, to := p.integralBounds(s)
 	body, differentials := p.integrand(count)
-	for p.integrals == 0 && p.atDifferential() { // one sign for several variables
+	for p.integrals == 0 && p.atDifferential() && p.ahead(1).text != p.summed { // one sign for several variables
 		if s.sup != nil || len(differentials) > MaxDepth {
 			p.cannot("there are more differentials than integral signs")
 		}
@@ -167,8 +167,8 @@ func (p *parser) derivative(numerator, denominator []token) *expr.Term {
 	if len(numerator) == 0 || len(denominator) < 2 || !isDifferentialSign(&numerator[0]) || !isDifferentialSign(&denominator[0]) {
 		return nil
 	}
-	if k := denominator[1].kind; numerator[0].text == "d" && (k == kindScript && !denominator[0].has(upright) || k == kindSign || k == kindTimes ||
-		k == kindBang || find(denominator, kindSign) >= 0 || p.env.Names["d"] == Number && !denominator[0].has(upright)) {
+	if k := denominator[1].kind; numerator[0].text == "d" && (k == kindScript && !denominator[0].has(upright) || among(k, kindSign, kindTimes, kindBang) ||
+		find(denominator, kindSign) >= 0 || p.env.Names["d"] == Number && !denominator[0].has(upright)) {
 		return nil
 	}
 	var order, body *expr.Term
@@ -203,6 +203,31 @@ func (p *parser) derivative(numerator, denominator []token) *expr.Term {
 	return body
 }
 
+// slashedDerivative reads ∂f/∂x, and in a document dy/dx. It is nil if neither comes next.
+func (p *parser) slashedDerivative() *expr.Term {
+	if d := p.peek(); !isDifferentialSign(d) || d.text == "d" && !d.has(upright) && !p.env.Guess {
+		return nil
+	}
+	start, slash := p.pos, p.pos+1
+	for slash < len(p.tokens) && slash-start < 40 && (p.tokens[slash].endsOperand() || among(p.tokens[slash].kind, kindOpen, kindScript)) {
+		slash = next(p.tokens, slash)
+	}
+	end := slash + 3
+	if end > len(p.tokens) || p.tokens[slash].text != "/" || p.tokens[slash+1].text != p.peek().text || !p.tokens[slash+2].isName() ||
+		textAt(p.tokens, start+1) == "_" {
+		return nil
+	}
+	for end+1 < len(p.tokens) && (p.tokens[end].text == "_" || p.tokens[end].text == "^") {
+		end = next(p.tokens, end+1)
+	}
+	p.pos = end
+	t := p.derivative(p.tokens[start:slash], p.tokens[slash+1:end])
+	if t == nil {
+		p.pos = start
+	}
+	return t
+}
+
 // differentiated reads the term after d/dx.
 // In a document, d/dx (…) g or d/dx f · g may well leave g outside.
 func (p *parser) differentiated() *expr.Term {
@@ -213,7 +238,7 @@ func (p *parser) differentiated() *expr.Term {
 			end = next(p.tokens, start)
 		}
 		if end == start || textAt(p.tokens, end) == "^" {
-			for end < len(p.tokens) && p.tokens[end].text != `\cdot` && p.tokens[end].text != `\times` && p.tokens[end].kind != kindSign && p.tokens[end].kind != kindCommand {
+			for end < len(p.tokens) && !among(p.tokens[end].text, `\cdot`, `\times`) && !among(p.tokens[end].kind, kindSign, kindCommand) {
 				end = next(p.tokens, end)
 			}
 			if end == start || end == len(p.tokens) || p.tokens[end].kind != kindTimes {

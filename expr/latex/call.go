@@ -38,7 +38,7 @@ func (p *parser) isCall(n name, role Role) bool {
 	}
 	inside := p.peekInside()
 	switch {
-	case len(inside) > 0 && inside[0].has(environment) && role != Function && !n.word:
+	case isStacked(inside) && role != Function && !n.word && canonicalStatistic(n.letter) == "":
 		return false
 	case role == Function || hasSeparator(inside) || canonicalStatistic(n.letter) != "":
 		return true
@@ -52,28 +52,32 @@ func (p *parser) isCall(n name, role Role) bool {
 		return !opener.has(afterSpace) || p.choose(CallOrProduct, n.text, true)
 	case n.word, opener.text == "(" && (n.letter == `\Gamma` || n.letter == `\psi`):
 		return true
-	case !p.env.Guess || opener.has(afterSpace) || n.letter == "e":
+	}
+	return p.env.Guess && !opener.has(afterSpace) && n.letter != "e" && p.guessCall(n, opener.text, inside)
+}
+
+// guessCall goes by habit: which letters name functions, and what nobody would bracket as a factor.
+func (p *parser) guessCall(n name, opener string, inside []token) bool {
+	isPower := n.exponent != nil && !isBracketed(n.exponent) && spell(n.exponent) != "-1"
+	if isPower && !among(n.letter, "f", "g", "h", "F", `\chi`) || n.text == n.letter && n.subscripts == nil && mentions(inside, n.letter) {
 		return false
 	}
-	isDerivative := n.exponent != nil && (isBracketed(n.exponent) || spell(n.exponent) == "-1")
-	if n.exponent != nil && !isDerivative && !strings.Contains(`f g h F \chi`, n.letter) || mentions(inside, n.letter) && n.subscripts == nil && n.text == n.letter {
-		return false
-	}
-	usualFunction := strings.Contains(` f g h F G P \Phi \ell \mathcal{L} \mathbb{P} \zeta `, " "+n.letter+" ") || strings.HasPrefix(n.letter, `\mathcal`)
-	if opener.text == "(" && isSingleName(inside) && strings.Contains(" f g h p q F G P ", " "+n.letter+" ") && textAt(p.tokens, next(p.tokens, p.pos)) != "^" {
-		return true
-	}
+	lone := isSingleName(inside) && textAt(p.tokens, next(p.tokens, p.pos)) != "^"
 	var usual bool
-	switch signs := find(inside, kindSign); {
-	case opener.text != "(":
-		usual = n.letter == "E" || n.letter == "H" || n.letter == "P"
-	case usualFunction || n.letter == "E":
+	switch {
+	case opener != "(":
+		usual = among(n.letter, "E", "H", "P")
+	case lone && among(n.letter, "f", "g", "h", "p", "q", "F", "G", "P"):
+		return true
+	case among(n.letter, "f", "g", "h", "E", "F", "G", "P", `\Phi`, `\chi`, `\ell`, `\zeta`, `\mathbb{P}`), strings.HasPrefix(n.letter, `\mathcal`):
 		usual = true
-	case signs <= 0 && find(inside[min(1, len(inside)):], kindSign) < 0:
-		usual = isSingleName(inside) && n.exponent == nil && textAt(p.tokens, next(p.tokens, p.pos)) != "^" || strings.Contains(`p q L M H \phi \varphi`, n.letter) && n.exponent == nil && len(inside) < 8
+	case n.exponent == nil && len(inside) > 0 && find(inside[next(inside, 0):], kindSign) < 0:
+		usual = lone || among(n.letter, "p", "q", "H", "L", "M", `\phi`, `\varphi`) && len(inside) < 8
 	}
 	return p.choose(CallOrProduct, strings.TrimRight(n.text, "'"), usual)
 }
+
+func among[T comparable](x T, choices ...T) bool { return slices.Contains(choices, x) }
 
 // mentions reports whether a letter stands for a number in tokens, as t does in t(t + 4).
 func mentions(tokens []token, letter string) bool {
@@ -253,7 +257,7 @@ func extreme(command string, args []*expr.Term) *expr.Term {
 // functionArgument reads a bracket, or else the factors that are written close after the function: \sin 2u.
 func (p *parser) functionArgument(command string, start int) *expr.Term {
 	if t := p.peek(); t.text == "(" || t.text == "[" || t.text == `\{` || t.text == "{" && !p.isDressedName() {
-		if !p.suffixIsInside(command) && !p.ahead(1).has(environment) {
+		if !p.suffixIsInside(command) && !isStacked(p.peekInside()) {
 			return p.only(p.callArguments(), command, start)
 		}
 		return p.factor()

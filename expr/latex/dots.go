@@ -1,6 +1,7 @@
 package latex
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 
@@ -44,7 +45,7 @@ func (p *parser) fillDots(op expr.Op, items []*expr.Term, start int) []*expr.Ter
 func noPattern(before, after []*expr.Term, span Span) *Error {
 	if len(before) > 0 && len(after) > 0 {
 		first, last := before[len(before)-1], after[0]
-		if first.Size() <= maxTermSize && differInSubscripts(first, last) && countsSubscripts(first) > 1 {
+		if first.Size() <= maxTermSize && breaksStep(first, last) {
 			return errorAt(span, Malformed, "the dots from %s to %s follow no pattern", Format(first), Format(last))
 		}
 	}
@@ -58,13 +59,32 @@ func differInSubscripts(a, b *expr.Term) bool {
 	return a.Op() == expr.OpIndex && len(a.Args()) == 1 || slices.EqualFunc(a.Args(), b.Args(), differInSubscripts)
 }
 
-func countsSubscripts(t *expr.Term) (n int) {
+// breaksStep reports whether two ends are alike but for their subscripts, which agree with
+// one another at one end only: a_1 b_j … a_m b_m. The same event at both ends is a slip too.
+func breaksStep(first, last *expr.Term) bool {
+	if first.Equal(last) {
+		return first.Uses(expr.OpEq)
+	}
+	if !differInSubscripts(first, last) {
+		return false
+	}
+	fewer, more := subscriptsOf(first), subscriptsOf(last)
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	return len(fewer) == 1 && len(more) > 1 && !slices.ContainsFunc(more, fewer[0].Equal)
+}
+
+// subscriptsOf lists the distinct subscripts in t.
+func subscriptsOf(t *expr.Term) (found []*expr.Term) {
 	for part := range t.All() {
-		if part.Op() == expr.OpIndex {
-			n++
+		for _, arg := range part.Args() {
+			if part.Op() == expr.OpIndex && !slices.ContainsFunc(found, arg.Equal) {
+				found = append(found, arg)
+			}
 		}
 	}
-	return n
+	return found
 }
 
 // A run is the terms body(from) … body(to), of which some are written before the dots and some after.
@@ -124,7 +144,7 @@ func risingRun(op expr.Op, index string, before, after []*expr.Term) (run, bool)
 			for i := 1; i < shown; i++ {
 				fits = fits && r.gives(plus(r.to, int64(-i)), after[shown-1-i])
 			}
-			if r.after = shown; fits && r.startsFrom(before) {
+			if r.after = shown; fits && r.startsFrom(before) && r.hasRoom() {
 				return r, true
 			}
 		}
@@ -132,10 +152,18 @@ func risingRun(op expr.Op, index string, before, after []*expr.Term) (run, bool)
 	return run{}, false
 }
 
+func (r run) countsSubscripts() bool { return list(subscriptsOf(r.body)...).Has(r.index) }
+
+// hasRoom reports whether the range can hold the terms that are shown. In σ² + … + σ² it cannot: nothing counts.
+func (r run) hasRoom() bool {
+	length := fingerprint(expr.Sub(r.to, r.from))
+	return length.Cmp(big.NewRat(int64(r.before+r.after-1), 1)) >= 0 || length.Num().BitLen() > 16
+}
+
 // endlessRun takes the pattern from the last term that is shown, and needs it to hold for two terms, or three numbers.
 func endlessRun(op expr.Op, index string, before []*expr.Term) (run, bool) {
 	for r := range patterns(op, index, before[len(before)-1]) {
-		if r.startsFrom(before) && (r.before > 2 || r.before == 2 && (op == expr.OpList || r.body.Uses(expr.OpIndex))) {
+		if r.startsFrom(before) && (r.before > 2 || r.before == 2 && (op == expr.OpList || r.countsSubscripts())) {
 			r.to = expr.Inf
 			return r, true
 		}
@@ -144,24 +172,22 @@ func endlessRun(op expr.Op, index string, before []*expr.Term) (run, bool) {
 }
 
 // patterns yields the ways to see last as body(to): its subscripts first, then its symbols, then its other parts.
-func patterns(op expr.Op, index string, last *expr.Term) func(func(run) bool) {
+func patterns(op expr.Op, index string, last *expr.Term) iter.Seq[run] {
 	return func(yield func(run) bool) {
 		if last.Size() > maxTermSize {
 			return
 		}
-		var subscripts, symbols, others []*expr.Term
+		var symbols, others []*expr.Term
 		for part := range last.All() {
 			switch part.Op() {
-			case expr.OpIndex:
-				subscripts, others = append(subscripts, part.Args()...), append(others, part)
 			case expr.OpSym:
 				symbols = append(symbols, part)
-			case expr.OpNum, expr.OpAdd, expr.OpMul, expr.OpAbs:
+			case expr.OpIndex, expr.OpNum, expr.OpAdd, expr.OpMul, expr.OpAbs:
 				others = append(others, part)
 			}
 		}
 		k := expr.Sym(index)
-		ends := slices.Concat(subscripts, symbols, others)
+		ends := slices.Concat(subscriptsOf(last), symbols, others)
 		for _, end := range ends[:min(len(ends), maxShown)] {
 			inSubscripts := expr.Rewrite(last, func(t *expr.Term) *expr.Term {
 				if t.Op() == expr.OpIndex {
@@ -205,7 +231,7 @@ func (r *run) startsFrom(before []*expr.Term) bool {
 		if shown < len(before) && alike(before[len(before)-shown-1], first) {
 			continue // 1 + 4 + … + n does not start at 4
 		}
-		if n, constant := at.Int64(); i < small || shown > 1 || constant && n < 10 || !constant && r.body.Uses(expr.OpIndex) {
+		if n, constant := at.Int64(); i < small || shown > 1 || constant && n < 10 || !constant && r.countsSubscripts() {
 			r.from, r.before = plus(at, int64(1-shown)), shown
 			return true
 		}
@@ -255,57 +281,4 @@ func plus(t *expr.Term, n int64) *expr.Term {
 		terms = append(slices.Clip(terms), expr.Neg(expr.Int(-n)))
 	}
 	return expr.Add(terms...)
-}
-
-// sameValue reports whether two terms agree once their arithmetic is done.
-// It compares fingerprints, which is enough to read notation by, and proves nothing.
-func sameValue(a, b *expr.Term) bool { return a.Equal(b) || fingerprint(a).Cmp(fingerprint(b)) == 0 }
-
-// fingerprint is the exact value of t where each symbol, and each result that is not rational, is a hash.
-func fingerprint(t *expr.Term) *big.Rat {
-	if t.Op() == expr.OpNum {
-		return t.Rat()
-	}
-	values := make([]*big.Rat, len(t.Args()))
-	bits := 0
-	for i, arg := range t.Args() {
-		values[i] = fingerprint(arg)
-		bits += values[i].Num().BitLen() + values[i].Denom().BitLen()
-	}
-	small := func(i int) (int64, bool) {
-		return values[i].Num().Int64(), values[i].IsInt() && values[i].Num().BitLen() <= 5
-	}
-	result := new(big.Rat)
-	switch op := t.Op(); {
-	case bits > 4096:
-	case op == expr.OpAdd:
-		for _, v := range values {
-			result.Add(result, v)
-		}
-		return result
-	case op == expr.OpMul:
-		result.SetInt64(1)
-		for _, v := range values {
-			result.Mul(result, v)
-		}
-		return result
-	case op == expr.OpNeg:
-		return result.Neg(values[0])
-	case op == expr.OpDiv && values[1].Sign() != 0:
-		return result.Quo(values[0], values[1])
-	case op == expr.OpFactorial:
-		if n, ok := small(0); ok && n >= 0 {
-			return result.SetInt(new(big.Int).MulRange(1, n))
-		}
-	case op == expr.OpPow:
-		if n, ok := small(1); ok && n >= 0 {
-			power := big.NewInt(n)
-			return result.SetFrac(new(big.Int).Exp(values[0].Num(), power, nil), new(big.Int).Exp(values[0].Denom(), power, nil))
-		}
-	}
-	numbers := make([]*expr.Term, len(values))
-	for i, v := range values {
-		numbers[i] = expr.Num(v)
-	}
-	return result.SetUint64(expr.New(t.Op(), t.Name(), numbers...).Hash() >> 16)
 }

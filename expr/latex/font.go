@@ -3,6 +3,7 @@ package latex
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 var fontOfSwitch = map[string]string{`\rm`: `\mathrm`, `\bf`: `\mathbf`, `\cal`: `\mathcal`}
@@ -42,8 +43,8 @@ func (t *tidier) font(command string, raw []token, whole token) {
 				inside[i].kind, inside[i].text = kindBold, Bold(inside[i].text)
 			}
 		}
-		if len(inside) == 1 {
-			replace(inside[0].kind, inside[0].text)
+		if len(inside) == 1 && inside[0].kind == kindBold {
+			replace(kindBold, inside[0].text)
 		}
 	case command == `\mathbb` && spell(inside) == "1":
 		replace(kindWord, `\mathbb{1}`)
@@ -114,7 +115,7 @@ func (t *tidier) text(command string, raw []token, whole token) {
 		switch prose := words(raw[:end]); {
 		case inMaths:
 			t.run(raw[:end])
-		case prose == "." || prose == ",":
+		case len(prose) == 1 && prose[0] < utf8.RuneSelf && !isASCIILetter(prose[0]):
 			t.emit(t.words.ascii[prose[0]].kind, prose, whole)
 		case prose != "":
 			t.emit(kindProse, prose, whole)

@@ -111,11 +111,9 @@ func (s *Statement) Proposition() *expr.Term {
 // It always succeeds: a side that cannot be read carries its own error.
 func (e Env) Formula(tex string) *Formula {
 	tokens := e.tokens(tex)
-	for len(tokens) > 1 && tokens[0].text == "{" && next(tokens, 0) == len(trimPunctuation(tokens)) {
-		tokens = tokens[1:tokens[0].partner]
-	}
-	if len(tokens) > 1 && tokens[0].text == "array" && next(tokens, 0) == len(trimPunctuation(tokens)) {
-		tokens = tokens[1:tokens[0].partner]
+	for len(tokens) > 1 && tokens[0].kind == kindOpen && (tokens[0].text == "{" || tokens[0].text == "array") &&
+		next(tokens, 0) == len(trimPunctuation(tokens)) && find(tokens[1:tokens[0].partner], kindRelation) >= 0 {
+		tokens = tokens[1:tokens[0].partner] // they only lay out the statements
 	}
 	var l layout
 	f := &Formula{}

@@ -131,6 +131,7 @@ var samples = []string{
 	`\def\f#1{#1^2} \sum_{\substack{j=1 \\ j \ne i}}^m \f{w_j} = w_1 + \cdots + w_m, \text{ if $m > 1$}`,
 	`\left. \frac{\partial^2 |u|}{\partial u^2} \right|_{u=1} \overset{!}{=} {}_mC_j \lim_{h \to 0^+} \sqrt[3]{h} \{f(h)\}'`,
 	`q(\mathbf{z} | \hat\theta^{(t)}) \in \left\{ \begin{array}{ll} 1{,}5 & z \in (0, 1] \\ {m \choose j} & \text{else} \end{array} \right.`,
+	"x\x14\xff" + `\bf \oops \\, . \, 2 \text{ [ } {,`,
 }
 
 // checkAnyText asserts what holds of every input: no panic, places within the text, and sound markup.

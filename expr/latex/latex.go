@@ -83,6 +83,9 @@ type Env struct {
 type Doubt struct {
 	Kind DoubtKind
 	Name string // the name concerned, if there is one
+	// Usual tells apart the places where the kind and the name are the same but the usual reading is not,
+	// as in σ(z) and σ(1 + z). For CallOrProduct it is true where that reading is a call.
+	Usual bool
 }
 
 // A DoubtKind is a way in which notation can be read twice.

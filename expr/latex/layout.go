@@ -233,6 +233,6 @@ func startsStatement(tokens []token, i int) bool {
 			return true
 		}
 	}
-	inList := rest[0].kind == kindDigit || rest[0].kind == kindDots || tokens[i-1].kind == kindDots
+	inList := rest[0].kind == kindDigit || rest[0].kind == kindDots || i > 0 && tokens[i-1].kind == kindDots
 	return !inList && hasSignAhead(rest, 0)
 }

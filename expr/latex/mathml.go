@@ -4,6 +4,7 @@ import (
 	"html"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // MathML is [Env.MathML] with no macros.
@@ -37,7 +38,12 @@ func (w *typesetter) leaf(tag, text string, t *token) string {
 	if slices.ContainsFunc(w.marks, func(m Span) bool { return m.Start < t.span.End && t.span.Start < m.End }) {
 		tag += ` class="mark"`
 	}
-	return element(tag, html.EscapeString(strings.ToValidUTF8(text, "\ufffd")))
+	return element(tag, html.EscapeString(strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) && !unicode.IsSpace(r) || r == '\v' || r == '\f' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)))
 }
 
 // table sets rows whose columns take turns at the given alignments.

@@ -87,13 +87,21 @@ func (p *parser) name() (name, *expr.Term) {
 	n.text += strings.Repeat("'", n.primes)
 	switch {
 	case s.sup == nil:
-	case p.isLabel(s.sup):
+	case p.isLabel(s.sup) && (n.letter != "e" || s.sup[0].kind != kindWord):
 		n.text, n.exponent = n.text+scriptText("^", s.sup), nil
-	case p.env.Guess && isBracketed(s.sup) && n.letter != "e" && textAt(p.tokens, p.pos) != "(" && p.choose(ScriptMeaning, n.letter, len(s.sup) == 3):
+	case p.isRaisedIndex(n, s.sup):
 		n.text, n.exponent = n.text+"^{("+slot+")}", nil
 		n.subscripts = append(n.subscripts, p.value(s.sup[1:len(s.sup)-1]))
 	}
 	return n, nil
+}
+
+// isRaisedIndex reports whether a superscript in brackets counts, as in x^{(k)} and x^{(t+1)}, and is no power or derivative.
+func (p *parser) isRaisedIndex(n name, sup []token) bool {
+	if !p.env.Guess || !isBracketed(sup) || n.letter == "e" || p.peek().text == "(" {
+		return false
+	}
+	return p.choose(ScriptMeaning, n.letter, len(sup) == 3 || len(sup) == 5 && among(sup[1].text, "t", "i", "l"))
 }
 
 // slot marks the place of an index in the name of a family: x^{(k)} is a member of x^{(#)}, and y_{i\bullet} of y_{#\bullet}.
@@ -247,7 +255,8 @@ func (p *parser) named() *expr.Term {
 		return other
 	}
 	role := p.role(n)
-	if n.text == `\Delta` && p.env.Guess && role == Unknown && n.subscripts == nil && n.exponent == nil && p.peek().isName() && !p.peek().has(afterSpace) {
+	isIncrement := n.text == `\Delta` && role == Unknown && n.subscripts == nil && n.exponent == nil
+	if isIncrement && p.env.Guess && p.peek().isName() && !p.peek().has(afterSpace) {
 		if n, other = p.name(); other != nil {
 			return other
 		}
@@ -274,7 +283,7 @@ func (p *parser) valueOf(n name, role Role) *expr.Term {
 		t = expr.Index(n.text, n.subscripts...)
 	case n.text == `\pi` && role != Number:
 		t = expr.Pi
-	case n.text == "e" && role != Number && n.exponent != nil && !(len(n.exponent) == 1 && strings.Contains(`\top\mathrm{T}`, n.exponent[0].text) && len(n.exponent[0].text) > 1):
+	case n.text == "e" && role != Number && n.exponent != nil && !among(n.exponent[0].text, `\top`, `\mathrm{T}`):
 		return expr.Exp(p.value(n.exponent))
 	case n.text == "e" && role != Number:
 		t = expr.Exp(expr.One)
@@ -297,13 +306,14 @@ func (p *parser) bareWord() *expr.Term {
 	start, after := p.pos, p.ahead(length)
 	letters := p.tokens[start : start+length]
 	word := spell(letters)
-	if after.text == "{" && (word == "frac" || word == "dfrac" || word == "sqrt" || word == "binom") {
+	if after.text == "{" && among(word, "frac", "dfrac", "tfrac", "sqrt", "binom") {
 		err := errorAt(spanOf(letters), Malformed, `%s lacks its backslash: did you mean \%s?`, word, word)
 		err.Suggestion = `\` + word
 		panic(err)
 	}
-	if e := vocabulary().words[`\`+word]; e.kind == kindFunction && (length > 2 || word == "ln") &&
-		(after.kind == kindOpen || p.env.Guess && after.kind != kindEnd && (after.has(afterBlank|afterSpace) && after.isName() || after.kind == kindCommand)) {
+	bareArgument := after.has(afterBlank|afterSpace) && after.isName() || after.kind == kindCommand
+	e := vocabulary().words[`\`+word]
+	if e.kind == kindFunction && (length > 2 || word == "ln") && (after.kind == kindOpen || p.env.Guess && bareArgument) {
 		p.pos += length
 		return p.function(e.text)
 	}

@@ -97,6 +97,8 @@ func TestSpellings(t *testing.T) {
 		\iint u v \, du \, dv ⟶ \int \int u v \, du \, dv
 		\frac{\partial^2 w}{\partial a \partial b} ⟶ \frac{\partial}{\partial a} \frac{\partial}{\partial b} w
 		\frac{\partial}{\partial s^2} w ⟶ \frac{\frac{d}{ds} w}{2 s}
+		\partial^2 w / \partial a^2 + 7\% ⟶ \frac{\partial^2}{\partial a^2} w + 7/100
+		\int_0^\infty s \, ds^2 ⟶ \int_0^\infty s \frac{d}{ds} s^2 \, ds
 		(y^3)'' ⟶ \frac{d^2}{dy^2} y^3
 		\frac{d}{d + 1} ⟶ d/(d + 1)
 		\sum_{0 < j \le m} j ⟶ \sum\limits^m_{j=1} j
@@ -131,6 +133,7 @@ func TestAuthorsHabits(t *testing.T) {
 		F_Y^{-1}(u) h'(u) ⟶ (mul (apply:F_Y^{-1} u) (apply:h' u))
 		\sum_i f_i(u) ⟶ (sum:i (apply:f_ i u) (blank) (blank))
 		\sum_i s_{Y_i} y^{(i)} ⟶ (sum:i (mul (index:s_{Y_#} i) (index:y^{(#)} i)) (blank) (blank))
+		s_{12} s_{10} f''_Y(u) ⟶ (mul (index:s 1 2) (index:s 10) (apply:f_Y'' u))
 		s_y \Delta t \, \mathrm{SNR} ⟶ (mul s_y \Delta t \mathrm{SNR})
 		\mathrm{KL}[P \,||\, Q] ⟶ (apply:\mathrm{KL} P Q)
 		\{ f(u) h(u) \}' ⟶ (deriv (mul (apply:f u) (apply:h u)) u 1)`)
@@ -193,6 +196,8 @@ func TestSlipsAreMalformed(t *testing.T) {
 		{`2 \Gamma(s; t)`, `\Gamma(s; t)`, ""},
 		{`\sin(s, t)`, `\sin(s, t)`, ""},
 		{`a_1 b_j + \dots + a_m b_m`, `a_1 b_j + \dots + a_m b_m`, ""},
+		{`P(Y=1) + \dots + P(Y=1)`, `P(Y=1) + \dots + P(Y=1)`, ""},
+		{`\sum_{\mathcal{Z}} z \, \mathrm{d}z`, `\mathrm{d}z`, ""},
 		{`\sum_{y=0}^m y \, \mathrm{d}y`, `\mathrm{d}y`, ""},
 	} {
 		err := errorOf(t, test.tex)
@@ -206,6 +211,7 @@ func TestUnknownNotationIsNotBlamed(t *testing.T) {
 	for _, tex := range []string{
 		`\bbeta`, `\eps`, `\prob{A}`, `\fracp{a}{b}`, `\myopen a + b)`, `u \in ]0, 1[`, `1 + 4 + \dots + m`, `a + \dots + b`,
 		`\int_0^1 y`, `\int y \, dF(y)`, `\int_0^1 \sum_i y_i \, dy_1`, `a +`, ``,
+		`s^2 + \dots + s^2`, `a_0 b_m + \dots + a_m b_0`, `a_1 b_m + \dots + a_m b_m`, `\int_1^2 s \, ds^2`,
 	} {
 		assert.Equal(t, latex.Unreadable, errorOf(t, tex).Kind, tex)
 	}

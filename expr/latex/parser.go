@@ -144,7 +144,7 @@ func (p *parser) unexpected() {
 
 // choose records a doubt. It returns usual, unless the caller has asked for the other reading.
 func (p *parser) choose(kind DoubtKind, name string, usual bool) bool {
-	doubt := Doubt{kind, name}
+	doubt := Doubt{kind, name, usual}
 	if len(p.doubts) < maxDoubts && !slices.Contains(p.doubts, doubt) {
 		p.doubts = append(p.doubts, doubt)
 	}

@@ -12,11 +12,14 @@ func (p *parser) primary() *expr.Term {
 	if p.atCombination() {
 		return p.combination()
 	}
+	if t := p.slashedDerivative(); t != nil {
+		return t
+	}
 	switch t := p.peek(); t.kind {
 	case kindDigit:
 		return p.quantity()
 	case kindStop:
-		if t.text == "." && p.ahead(1).kind == kindDigit {
+		if t.text == "." && p.atDecimalPoint() {
 			return p.number()
 		}
 	case kindLetter, kindWord, kindBold, kindAccent:
@@ -73,26 +76,19 @@ func (p *parser) command() *expr.Term {
 }
 
 func (p *parser) root() *expr.Term {
-	var degree *expr.Term
+	degree := expr.Two
 	if p.peek().text == "[" {
 		inside, _, _ := p.bracket()
 		degree = p.value(inside)
 	}
 	radicand := p.value(p.argument())
-	switch n, _ := orTwo(degree).Int64(); {
-	case degree == nil || n == 2:
+	switch n, _ := degree.Int64(); {
+	case n == 2:
 		return expr.Sqrt(radicand)
 	case n%2 == 1 && radicand.Op() == expr.OpNeg: // an odd root of a negative number is real, though the power is not
 		return expr.Neg(expr.Pow(radicand.Arg(0), expr.Div(expr.One, degree)))
 	}
 	return expr.Pow(radicand, expr.Div(expr.One, degree))
-}
-
-func orTwo(t *expr.Term) *expr.Term {
-	if t == nil {
-		return expr.Two
-	}
-	return t
 }
 
 func (p *parser) fraction(numerator, denominator []token) *expr.Term {
@@ -193,7 +189,7 @@ func (p *parser) bracketed() *expr.Term {
 		return p.environment(opener.text, inside, "")
 	}
 	p.checkPair(inside, opener, closer)
-	if len(inside) > 0 && inside[0].has(environment) && next(inside, 0) == len(trimPunctuation(inside)) {
+	if isStacked(inside) && opener.text != "." {
 		return p.environment(inside[0].text, inside[1:inside[0].partner], opener.text+closer.text)
 	}
 	switch opener.text {
@@ -228,6 +224,12 @@ func (p *parser) bracketed() *expr.Term {
 	return t
 }
 
+// isStacked reports whether tokens are one array, which takes its meaning from the brackets round it.
+func isStacked(tokens []token) bool {
+	return len(tokens) > 0 && tokens[0].has(environment) && !strings.HasSuffix(tokens[0].text, "cases") &&
+		next(tokens, 0) == len(trimPunctuation(tokens))
+}
+
 var setSigns = []string{`\in`, `\notin`, `\cup`, `\cap`, `\setminus`}
 
 func (p *parser) scriptsIfSubscript() []token {
@@ -239,7 +241,7 @@ func (p *parser) scriptsIfSubscript() []token {
 
 // checkPair refuses brackets that do not match, unless they are those of a half-open interval.
 func (p *parser) checkPair(inside []token, opener, closer *token) {
-	if closes(opener, closer) || (opener.text == "(" || opener.text == "[") && (closer.text == ")" || closer.text == "]") && find(inside, kindComma) >= 0 {
+	if closes(opener, closer) || isInterval(opener, inside, closer) {
 		return
 	}
 	kind := Malformed
@@ -263,71 +265,3 @@ func (p *parser) group(inside []token) *expr.Term {
 	}
 	return p.within(inside, (*parser).phrase)
 }
-
-// environment reads cases, a coefficient set as a column, or a matrix. around is the brackets that enclose it.
-func (p *parser) environment(name string, inside []token, around string) *expr.Term {
-	rows := slices.DeleteFunc(split(inside, kindRow), func(row []token) bool { return len(row) == 0 })
-	isColumn := len(rows) == 2 && find(inside, kindTab) < 0
-	switch {
-	case strings.HasSuffix(name, "cases") || around == `\{.`:
-		return p.cases(rows)
-	case isColumn && (name == "pmatrix" || around == "()") && p.isCoefficient(rows):
-		return p.coefficient(rows[0], rows[1])
-	}
-	var grid []*expr.Term
-	for _, row := range rows {
-		var cells []*expr.Term
-		for _, cell := range split(row, kindTab) {
-			if len(cell) == 0 || len(cell) == 1 && cell[0].kind == kindDots {
-				cells = append(cells, opaque(`\cdots`))
-			} else {
-				cells = append(cells, p.within(trimPunctuation(cell), (*parser).phrase))
-			}
-		}
-		grid = append(grid, list(cells...))
-	}
-	return opaque(Grid, grid...)
-}
-
-// isCoefficient tells a coefficient from a column vector, by whether its top looks like a count.
-func (p *parser) isCoefficient(rows [][]token) bool {
-	count := slices.ContainsFunc(rows[0], func(t token) bool { return t.isLatin() && strings.Contains("nNmMkKr", t.text) }) &&
-		!slices.ContainsFunc(rows[0], func(t token) bool { return t.kind == kindScript || t.kind == kindBold })
-	return !p.env.Guess || p.choose(ColumnOrCoefficient, "", count)
-}
-
-// cases reads rows of a value and its condition.
-func (p *parser) cases(rows [][]token) *expr.Term {
-	var operands []*expr.Term
-	for _, row := range rows {
-		cut := find(row, kindProse)
-		if tab := find(row, kindTab); tab > 0 && (cut < 0 || tab < cut) {
-			cut = tab
-		}
-		if cut <= 0 {
-			p.cannot("cannot find the condition of a case")
-		}
-		value := trimPunctuation(withoutLayout(row[:cut]))
-		operands = append(operands, p.value(value), p.caseCondition(withoutLayout(row[cut:])))
-	}
-	if operands == nil {
-		p.cannot("there are no cases")
-	}
-	return expr.Call(expr.OpCases, operands...)
-}
-
-func (p *parser) caseCondition(tokens []token) *expr.Term {
-	tokens = trimPunctuation(tokens)
-	if len(tokens) > 2 && tokens[0].text == "(" && next(tokens, 0) == len(tokens) {
-		tokens = tokens[1 : len(tokens)-1]
-	}
-	for len(tokens) > 0 && (tokens[0].kind == kindComma || tokens[0].kind == kindProse || len(tokens) == 1 && tokens[0].kind == kindWord) {
-		words := strings.ToLower(tokens[0].text)
-		if tokens = tokens[1:]; len(tokens) == 0 && slices.ContainsFunc(otherwise, func(word string) bool { return strings.Contains(words, word) }) {
-			return expr.True
-		}
-	}
-	return p.within(tokens, (*parser).phrase)
-}
-
-var otherwise = []string{"other", "else", "o.w", "sonst", "sinon", "otro", "それ以外", "その他", "其他", "иначе"}

@@ -300,6 +300,10 @@ func (t *tidier) environment(command, name string, whole token, raw []token, end
 		"multlined", "eqnarray", "displaymath", "math", "subequations", "dmath":
 		return end
 	}
+	if len(name) < 3 || !isASCIILetter(name[0]) {
+		t.out = append(t.out, broken(errorAt(whole.span, Unreadable, "unknown environment %q", name)))
+		return end
+	}
 	whole.flags |= environment
 	if command == `\begin` {
 		t.emit(kindOpen, name, whole)

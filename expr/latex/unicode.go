@@ -55,7 +55,8 @@ func plainScript(mark, text string) string {
 		switch {
 		case i >= 0:
 			b.WriteRune(shifted[i])
-		case utf8.RuneCountInString(text) == 1 || mark == "_" && !strings.ContainsAny(text, " ,=+−/→") || text[0] == '(' && strings.Count(text, ")") == 1 && strings.HasSuffix(text, ")"):
+		case utf8.RuneCountInString(text) == 1, mark == "_" && !strings.ContainsAny(text, " ,=+−/→"),
+			text[0] == '(' && strings.Count(text, ")") == 1 && strings.HasSuffix(text, ")"):
 			return mark + text
 		default:
 			return mark + "(" + text + ")"
