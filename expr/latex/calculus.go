@@ -164,7 +164,8 @@ func isDifferentialSign(t *token) bool { return t.is(kindLetter, "d") || t.text 
 // derivative reads a fraction such as d²f/dx², and what it applies to if f is not in it.
 // It is nil if the fraction is not one of differentials.
 func (p *parser) derivative(numerator, denominator []token) *expr.Term {
-	if len(numerator) == 0 || len(denominator) < 2 || !isDifferentialSign(&numerator[0]) || !isDifferentialSign(&denominator[0]) {
+	if len(numerator) == 0 || len(denominator) < 2 || !isDifferentialSign(&numerator[0]) || !isDifferentialSign(&denominator[0]) ||
+		textAt(numerator, 1) == "_" {
 		return nil
 	}
 	if k := denominator[1].kind; numerator[0].text == "d" && (k == kindScript && !denominator[0].has(upright) || among(k, kindSign, kindTimes, kindBang) ||
@@ -213,8 +214,7 @@ func (p *parser) slashedDerivative() *expr.Term {
 		slash = next(p.tokens, slash)
 	}
 	end := slash + 3
-	if end > len(p.tokens) || p.tokens[slash].text != "/" || p.tokens[slash+1].text != p.peek().text || !p.tokens[slash+2].isName() ||
-		textAt(p.tokens, start+1) == "_" {
+	if end > len(p.tokens) || p.tokens[slash].text != "/" || p.tokens[slash+1].text != p.peek().text || !p.tokens[slash+2].isName() {
 		return nil
 	}
 	for end+1 < len(p.tokens) && (p.tokens[end].text == "_" || p.tokens[end].text == "^") {

@@ -124,7 +124,9 @@ func (p *parser) callArguments() []*expr.Term {
 func (p *parser) call(n name, role Role, start int) *expr.Term {
 	args := p.callArguments()
 	plain := n.subscripts == nil && role != Function
-	numbers := !slices.ContainsFunc(args, func(t *expr.Term) bool { return t.Op() == expr.OpGiven || t.Op() == expr.OpOpaque })
+	numbers := !slices.ContainsFunc(args, func(t *expr.Term) bool {
+		return t.Op().IsProposition() || among(t.Op(), expr.OpGiven, expr.OpOpaque)
+	})
 	statistic := canonicalStatistic(n.letter)
 	if role != Function && (n.letter == "E" || n.letter == "V" && p.tokens[p.pos-1].text == "]") {
 		statistic = canonicalStatistic(`\mathrm{` + n.letter + "}")

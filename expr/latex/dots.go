@@ -154,10 +154,20 @@ func risingRun(op expr.Op, index string, before, after []*expr.Term) (run, bool)
 
 func (r run) countsSubscripts() bool { return list(subscriptsOf(r.body)...).Has(r.index) }
 
-// hasRoom reports whether the range can hold the terms that are shown. In σ² + … + σ² it cannot: nothing counts.
+// hasRoom reports whether the range rises, and can hold the terms that are shown.
+// In x_n + … + x_1 it falls, and in σ² + … + σ² nothing counts.
 func (r run) hasRoom() bool {
-	length := fingerprint(expr.Sub(r.to, r.from))
-	return length.Cmp(big.NewRat(int64(r.before+r.after-1), 1)) >= 0 || length.Num().BitLen() > 16
+	length := expr.Sub(r.to, r.from)
+	if fixed := fingerprint(length); fixed.Num().BitLen() < 16 {
+		return fixed.Cmp(big.NewRat(int64(r.before+r.after-1), 1)) >= 0
+	}
+	large := expr.Rewrite(length, func(t *expr.Term) *expr.Term {
+		if t.Op() == expr.OpSym || t.Op() == expr.OpIndex {
+			return expr.Int(1000)
+		}
+		return t
+	})
+	return fingerprint(large).Cmp(big.NewRat(-100, 1)) > 0
 }
 
 // endlessRun takes the pattern from the last term that is shown, and needs it to hold for two terms, or three numbers.

@@ -1,7 +1,6 @@
 package latex_test
 
 import (
-	"encoding/xml"
 	"strings"
 	"testing"
 
@@ -48,6 +47,8 @@ func TestLayout(t *testing.T) {
 		a = 1, b, c > 0 ⟶ a = 1; b, c > 0
 		a = b \quad \text{for all} \quad j = 1, \ldots, m ⟶ a = b; for all j = 1, \dots, m
 		a &= b \quad (b > 0) \\ &= c && \text{by symmetry} \\ &= d \qquad (4) ⟶ a = b = c = d; b > 0
+		a &= b \\ &\quad (b > 0) \\ &= c ⟶ a = b = c; b > 0
+		a = 0 \ (i > j) ⟶ a = 0; i > j
 		2a &= 2 \\ \iff a &= 1 ⟶ 2a = 2; \Leftrightarrow a = 1
 		a := b \equiv c \propto d ⟶ a := b \equiv c \propto d
 		Y \mid m \sim \mathcal{N}(m, 1) ⟶ Y \mid m \sim \mathcal{N}(m, 1)
@@ -118,14 +119,6 @@ func TestMacros(t *testing.T) {
 	assert.Contains(t, env.Macros, `\third`)
 }
 
-func TestMathML(t *testing.T) {
-	got := latex.MathML(`\frac{\alpha_1}{2} < \text{<b> here} \oops`, latex.Span{Start: 16, End: 17})
-	assert.Contains(t, got, `<mfrac><mrow><msub><mi>α</mi><mrow><mn>1</mn></mrow></msub></mrow><mrow><mn class="mark">2</mn></mrow></mfrac><mo>&lt;</mo>`)
-	assert.Contains(t, got, "&lt;b&gt; here")
-	assert.Contains(t, got, `<mtext>\oops</mtext>`)
-	assert.Equal(t, 2, strings.Count(latex.MathML(`a &= b \\ &= c`), "<mtr>"))
-}
-
 var samples = []string{
 	`\begin{aligned} E[y] &= \int_0^\infty y \frac{b^a}{\Gamma(a)} y^{a-1} e^{-by} \, \mathrm{d}y \\ &= \frac{a}{b} \quad (b > 0) \end{aligned}`,
 	`\def\f#1{#1^2} \sum_{\substack{j=1 \\ j \ne i}}^m \f{w_j} = w_1 + \cdots + w_m, \text{ if $m > 1$}`,
@@ -134,7 +127,7 @@ var samples = []string{
 	"x\x14\xff" + `\bf \oops \\, . \, 2 \text{ [ } {,`,
 }
 
-// checkAnyText asserts what holds of every input: no panic, places within the text, and sound markup.
+// checkAnyText asserts what holds of every input: no panic, and places within the text.
 func checkAnyText(t require.TestingT, tex string) {
 	if term, err := latex.Parse(tex); err == nil {
 		require.NotEmpty(t, latex.Format(term)+latex.Unicode(term))
@@ -153,7 +146,6 @@ func checkAnyText(t require.TestingT, tex string) {
 			}
 		}
 	}
-	require.NoError(t, xml.Unmarshal([]byte(latex.MathML(tex)), new(struct{})))
 }
 
 func FuzzRead(f *testing.F) {

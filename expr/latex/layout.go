@@ -50,6 +50,11 @@ func (l *layout) addRow(row []token) (labels []string) {
 	if l.chain != nil && l.continues(row, first) {
 		l.current = l.chain
 	}
+	if first > 0 && l.chain != nil && !l.chain.waiting() {
+		if end, found := l.remark(row, first); found {
+			first = end
+		}
+	}
 	for i := first; i < len(row); i = next(row, i) {
 		switch t := &row[i]; {
 		case t.kind == kindLabel:
@@ -64,6 +69,8 @@ func (l *layout) addRow(row []token) (labels []string) {
 		case l.current == nil && (t.kind == kindComma || t.kind == kindStop):
 		case t.kind == kindComma && l.endsAtComma(row, i), t.kind == kindStop && (i+1 == len(row) || row[i+1].kind != kindDigit):
 			l.current = nil
+		case l.isCloseAside(row, i):
+			l.aside(row[i+1 : next(row, i)-1])
 		default:
 			l.extend(row[i:next(row, i)])
 		}
@@ -157,18 +164,10 @@ func (l *layout) gap(row []token, i int) int {
 	if i+1 == len(row) || l.current != nil && l.current.waiting() {
 		return i
 	}
-	after := &row[i+1]
-	if after.text == "(" && after.partner > 1 && !l.inAside && endsRow(row, next(row, i+1)) {
-		inside := row[i+2 : i+1+int(after.partner)]
-		isNumber := !slices.ContainsFunc(inside, func(t token) bool { return t.kind != kindDigit && t.kind != kindStop })
-		if isNumber {
-			return i + 1 + int(after.partner)
-		}
-		if find(inside, kindRelation) >= 0 || find(inside, kindProse) >= 0 || find(inside, kindConnective) >= 0 {
-			l.aside(inside)
-			return i + 1 + int(after.partner)
-		}
+	if end, found := l.remark(row, i+1); found {
+		return end - 1
 	}
+	after := &row[i+1]
 	switch after.kind {
 	case kindRelation, kindTimes, kindTab, kindGap, kindLabel, kindComma, kindStop:
 	case kindSign:
@@ -181,6 +180,30 @@ func (l *layout) gap(row []token, i int) int {
 		}
 	}
 	return i
+}
+
+// remark deals with a bracket at row[i] that ends the row and holds an equation's number, words or a condition.
+func (l *layout) remark(row []token, i int) (end int, found bool) {
+	end = next(row, i)
+	if row[i].text != "(" || row[i].partner < 2 || l.inAside || len(l.drafts) == 0 || !endsRow(row, end) {
+		return 0, false
+	}
+	inside := row[i+1 : end-1]
+	if find(inside, kindRelation) >= 0 || find(inside, kindProse) >= 0 || find(inside, kindConnective) >= 0 {
+		l.aside(inside)
+		return end, true
+	}
+	return end, !slices.ContainsFunc(inside, func(t token) bool { return t.kind != kindDigit && t.kind != kindStop })
+}
+
+// isCloseAside reports whether row[i] opens a condition that only a small space sets off, as in a = 0 \ (i > j).
+func (l *layout) isCloseAside(row []token, i int) bool {
+	if t := &row[i]; t.text != "(" || t.kind != kindOpen || !t.has(afterSpace) || i == 0 || l.inAside {
+		return false
+	}
+	end := next(row, i)
+	isEvent := row[i-1].kind == kindWord || among(row[i-1].text, "p", "P", "I", `\mathbb{P}`)
+	return !isEvent && l.current != nil && !l.current.waiting() && find(row[i+1:end], kindRelation) >= 0 && endsRow(row, end)
 }
 
 // endsRow reports whether row[i:] is only punctuation and layout.

@@ -93,7 +93,7 @@ func forEach(items []*expr.Term, say func(*expr.Term) *expr.Term) *expr.Term {
 // forEachInRun says something of each item of a run. Of x_1, …, x_N it is said of x_k, and so for every index.
 func forEachInRun(run, other *expr.Term, say func(*expr.Term) *expr.Term) *expr.Term {
 	lambda := expr.Rename(run.Arg(0), expr.Fresh(run.Arg(0).Name(), other))
-	if lambda.Body().Op() != expr.OpIndex {
+	if lambda.Body().Op() != expr.OpIndex || !run.Arg(1).IsInt(1) && !run.Arg(1).IsInt(0) || run.Arg(2).Op() == expr.OpNum {
 		return nil
 	}
 	return say(lambda.Body())

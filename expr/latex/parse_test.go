@@ -86,7 +86,9 @@ func TestSpellings(t *testing.T) {
 		\log_{10} y ⟶ \frac{\ln y}{\ln 10}
 		\ln(m+1)! + \ln(1-q)^m + \ln(y)^2 ⟶ \ln((m+1)!) + \ln((1-q)^m) + (\ln y)^2
 		\mathrm{exp}\bigl[ y \bigr] + \text{exp}\{ y \} + exp(y) ⟶ e^y + \mathrm{e}^y + \exp y
-		\sqrt[3]{y} ⟶ y^{1/3}
+		\sqrt[4]{y} + \sqrt[3]{5} ⟶ y^{1/4} + 5^{1/3}
+		\sqrt[3]{y} ⟶ \begin{cases} y^{1/3} & y \ge 0 \\ -(-y)^{1/3} & \text{otherwise} \end{cases}
+		\frac{d_1 y}{d y} ⟶ (d_1 y)/(d y)
 		|a||b| + |a - |b|| + \lvert c \rvert ⟶ \left|a\right| \left|b\right| + \left|a - \left|b\right|\right| + |c|
 		{m \choose j} + {}_mC_j + \begin{pmatrix} m \\ j \end{pmatrix} ⟶ \binom mj + \binom mj + \binom mj
 		\log {m \choose j} ⟶ \log \left( \begin{array}{c} m \\ j \end{array} \right)
@@ -116,6 +118,9 @@ func TestDots(t *testing.T) {
 		1 + r + r^2 + \dots + r^m ⟶ \sum_{k=0}^m r^k
 		c + y_1 + \dots + y_{m-1} + y_m ⟶ c + \sum_{k=1}^m y_k
 		y_1/m + ... + y_m/m ⟶ \sum_{k=1}^m y_k/m
+		y_m + \dots + y_1 ⟶ \sum_{k=1}^m y_k
+		y_m y_{m-1} \cdots y_{m-s} ⟶ \prod_{k=0}^s y_{m-k}
+		y_{s+1} + \dots + y_m ⟶ \sum_{k=s+1}^m y_k
 		y_s + \dots + y_t ⟶ \sum_{k=s}^t y_k
 		1 + 2 + \dots + 50 ⟶ \sum_{k=1}^{50} k
 		c_1! c_2! \cdots c_J! ⟶ \prod_{k=1}^J c_k!
@@ -210,7 +215,7 @@ func TestSlipsAreMalformed(t *testing.T) {
 func TestUnknownNotationIsNotBlamed(t *testing.T) {
 	for _, tex := range []string{
 		`\bbeta`, `\eps`, `\prob{A}`, `\fracp{a}{b}`, `\myopen a + b)`, `u \in ]0, 1[`, `1 + 4 + \dots + m`, `a + \dots + b`,
-		`\int_0^1 y`, `\int y \, dF(y)`, `\int_0^1 \sum_i y_i \, dy_1`, `a +`, ``,
+		`\int_0^1 y`, `\int y \, dF(y)`, `\int_0^1 \sum_i y_i \, dy_1`, `a +`, ``, `2 (y > 0)`, `1 + {a, b}`, `w_3, \dots, w_m > 0`,
 		`s^2 + \dots + s^2`, `a_0 b_m + \dots + a_m b_0`, `a_1 b_m + \dots + a_m b_m`, `\int_1^2 s \, ds^2`,
 	} {
 		assert.Equal(t, latex.Unreadable, errorOf(t, tex).Kind, tex)

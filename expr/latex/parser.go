@@ -73,7 +73,28 @@ func (p *parser) read(tokens []token, span Span) (t *expr.Term, err *Error) {
 		}
 	}()
 	p.around = span
-	return p.bounded(p.within(tokens, (*parser).phrase), len(tokens)), nil
+	whole := p.bounded(p.within(tokens, (*parser).phrase), len(tokens))
+	if whole.Uses(expr.OpList, expr.OpCases, expr.OpEq, expr.OpNe, expr.OpLt, expr.OpLe,
+		expr.OpInteger, expr.OpDefined, expr.OpRandom, expr.OpAnd, expr.OpOr) {
+		p.checkSorts(whole)
+	}
+	return whole, nil
+}
+
+// checkSorts refuses a proposition or a list where a number belongs, as in 2(x > 0), and a number where a condition does.
+func (p *parser) checkSorts(t *expr.Term) {
+	for i, arg := range t.Args() {
+		takesAnything := among(t.Op(), expr.OpApply, expr.OpOpaque, expr.OpLambda, expr.OpList, expr.OpGiven,
+			expr.OpAnd, expr.OpOr, expr.OpImplies, expr.OpForAll)
+		isCondition := t.Op() == expr.OpCases && i%2 == 1
+		switch isProposition := arg.Op().IsProposition(); {
+		case isCondition && !isProposition && arg.Op() != expr.OpOpaque:
+			p.cannot("cannot read the condition of a case")
+		case !takesAnything && !isCondition && (isProposition || among(arg.Op(), expr.OpList, expr.OpGiven)):
+			p.cannot("a relation or a list stands where a number belongs")
+		}
+		p.checkSorts(arg)
+	}
 }
 
 // within reads all of tokens with read, and then goes on where it was.

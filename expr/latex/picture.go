@@ -189,7 +189,6 @@ func (x *box) plain() string {
 	return strings.Join(parts, "")
 }
 
-
 // Character is the mathematics that shows r, such as \alpha for α, or "" if there is none.
 func Character(r rune) string {
 	if special := specials[r]; special != "" {

@@ -68,6 +68,5 @@ func rowAgainst(row, old []*box) []*box {
 	return append(out, row[end:]...)
 }
 
-
 // Then is p with next to the right of it.
 func (p Picture) Then(next Picture) Picture { return Picture{rowOf(p.root, next.root)} }

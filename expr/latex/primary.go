@@ -82,13 +82,17 @@ func (p *parser) root() *expr.Term {
 		degree = p.value(inside)
 	}
 	radicand := p.value(p.argument())
-	switch n, _ := degree.Int64(); {
-	case n == 2:
+	n, _ := degree.Int64()
+	if n == 2 {
 		return expr.Sqrt(radicand)
-	case n%2 == 1 && radicand.Op() == expr.OpNeg: // an odd root of a negative number is real, though the power is not
-		return expr.Neg(expr.Pow(radicand.Arg(0), expr.Div(expr.One, degree)))
 	}
-	return expr.Pow(radicand, expr.Div(expr.One, degree))
+	exponent := expr.Div(expr.One, degree)
+	power := expr.Pow(radicand, exponent)
+	if n%2 == 0 || radicand.Op() == expr.OpNum {
+		return power
+	}
+	// An odd root of a negative number is real, though the power is not.
+	return expr.Call(expr.OpCases, power, expr.Ge(radicand, expr.Zero), expr.Neg(expr.Pow(expr.Neg(radicand), exponent)), expr.True)
 }
 
 func (p *parser) fraction(numerator, denominator []token) *expr.Term {
