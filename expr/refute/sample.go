@@ -1,0 +1,418 @@
+package refute
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+)
+
+// A style is a kind of value to try.
+type style int
+
+const (
+	small      style = iota // 1, 2 or 3, for a readable witness
+	fraction                // halves, thirds and quarters
+	generic                 // values at which no coincidence is likely
+	signed                  // of either sign
+	special                 // 0, ±1, 2 and ½
+	lengthy                 // lengths above 3
+	extremal                // at or next to an end of the range
+	farAndWide              // much larger or smaller than 1
+)
+
+var (
+	smallValues    = []float64{1, 2, 3}
+	fractionValues = []float64{1. / 2, 1. / 2, 3. / 2, 5. / 2, 1. / 3, 2. / 3, 1. / 4, 3. / 4, 5. / 4}
+	specialValues  = []float64{0, 0, 1, 1, -1, 2, 1. / 2}
+	wideValues     = []float64{1. / 16, 1. / 8, 4, 5, 7, 12, 30, 100}
+	shares         = []float64{1. / 2, 1. / 4, 3. / 4, 1. / 3, 2. / 3, 1. / 8, 7. / 8}
+)
+
+// Limits on a sample.
+const (
+	maxLength  = 40
+	maxMembers = 1024
+	roughGoal  = 36
+)
+
+// A sampler makes points in float64. It draws each value from its domain, then
+// moves values until the other hypotheses hold. Members are drawn when they are first read.
+type sampler struct {
+	*problem
+	evaluator[rough]
+	source   rand.PCG
+	random   *rand.Rand
+	style    style
+	positive bool // a name with no stated range stays above 0
+	slots    []slot
+	members  map[variable]int
+	watching bool
+	read     []int // the slots read while watching
+}
+
+type slot struct {
+	variable
+	*domain
+	value float64
+	fixed bool // moving it would undo an earlier repair
+}
+
+func newSampler(p *problem, budget *shared) *sampler {
+	s := &sampler{problem: p}
+	s.random = rand.New(&s.source)
+	s.evaluator = evaluator[rough]{arithmetic: floats, shared: budget, bits: 53, goal: roughGoal, stride: 0.5, free: s.lookUp}
+	return s
+}
+
+func (s *sampler) lookUp(v variable, _ uint) rough {
+	i, found := -1, false
+	if v.rank == 0 {
+		i = slices.Index(s.symbols, v.name)
+	} else if i, found = s.members[v]; !found {
+		i = s.addMember(v)
+	}
+	if i < 0 {
+		return indeterminate
+	}
+	if s.watching && !slices.Contains(s.read, i) {
+		s.read = append(s.read, i)
+	}
+	x := s.slots[i].value
+	if scaled := x * 0x1p24; scaled == math.Floor(scaled) {
+		return rough{v: x}
+	}
+	return result(x, 0)
+}
+
+func (s *sampler) addMember(v variable) int {
+	if len(s.slots) >= maxMembers || slices.ContainsFunc(v.subscripts[:], func(i int32) bool { return max(i, -i) > 4*maxLength }) {
+		return -1
+	}
+	if s.members == nil {
+		s.members = map[variable]int{}
+	}
+	s.members[v] = len(s.slots)
+	s.add(v)
+	return len(s.slots) - 1
+}
+
+func (s *sampler) add(v variable) {
+	d := s.domain(name{v.name, v.rank > 0})
+	s.slots = append(s.slots, slot{variable: v, domain: d, value: s.draw(d, s.style)})
+}
+
+func (s *sampler) pick(values []float64) float64 { return values[s.random.IntN(len(values))] }
+
+func (s *sampler) admits(d *domain, x float64) bool {
+	return d.contains(x) && (!d.size || math.Abs(x) <= maxLength+math.Abs(d.low) && math.Abs(x) <= maxTerms) && (x > 0 || d.stated || !s.positive)
+}
+
+// draw picks a value of the given style, and moves it into the domain if it lies outside.
+func (s *sampler) draw(d *domain, kind style) float64 {
+	x := s.pick(smallValues)
+	switch {
+	case kind == lengthy && d.whole:
+		x = float64(4 + s.random.IntN(4))
+	case kind == extremal && s.random.IntN(4) > 0:
+		if edge := s.nearEnd(d); s.admits(d, edge) {
+			return edge
+		}
+	case kind == farAndWide && d.whole:
+		x = float64(2 + s.random.IntN(11))
+	case kind == farAndWide:
+		x = s.pick(wideValues)
+	case kind == special:
+		x = s.pick(specialValues)
+	case d.whole && (kind == generic || kind == fraction):
+		x = float64(2 + s.random.IntN(3))
+	case kind == generic || kind == lengthy:
+		x = float64(2*s.random.IntN(40)+13) / 32
+	case kind == fraction || kind == signed && s.random.IntN(2) == 0:
+		x = s.pick(fractionValues)
+	}
+	if d.whole {
+		x = math.Ceil(x)
+	}
+	if (kind == signed || kind == farAndWide) && s.random.IntN(2) == 0 && s.admits(d, -x) {
+		return -x
+	}
+	if s.admits(d, x) {
+		return x
+	}
+	return s.moveInside(d, kind, max(math.Abs(x), 1./16))
+}
+
+func (s *sampler) moveInside(d *domain, kind style, x float64) float64 {
+	switch {
+	case d.high-d.low < math.Inf(1):
+		share := s.pick(shares)
+		if kind == generic {
+			share = float64(2*s.random.IntN(26)+7) / 64
+		}
+		if x = d.low + (d.high-d.low)*share; d.whole {
+			return math.Round(x)
+		}
+	case d.low > math.Inf(-1):
+		x += math.Floor(d.low)
+		if !d.whole && x <= d.low {
+			x += d.low - math.Floor(d.low)
+		}
+	case d.high < math.Inf(1):
+		x = math.Floor(d.high) - x
+	}
+	if d.whole {
+		return math.Ceil(x)
+	}
+	return simplify(x)
+}
+
+// nearEnd is an end of the range if that is allowed, and otherwise a little inside it.
+func (s *sampler) nearEnd(d *domain) float64 {
+	edge, inward := d.low, 1.0
+	if math.IsInf(d.low, -1) || d.high < math.Inf(1) && s.random.IntN(2) == 0 {
+		edge, inward = d.high, -1
+	}
+	switch {
+	case math.IsInf(edge, 0):
+		return 0
+	case d.contains(edge) && s.random.IntN(4) > 0:
+		return edge
+	case d.whole:
+		return math.Round(edge) + inward
+	}
+	return simplify(edge + inward*min(d.high-d.low, 2)/float64(int(4)<<s.random.IntN(3)))
+}
+
+// start draws the symbols for a numbered trial.
+func (s *sampler) start(trial int, kind style) {
+	s.source.Seed(uint64(trial), 0x9e3779b97f4a7c15)
+	s.style, s.slots, s.indices = kind, s.slots[:0], span{1, 1}
+	clear(s.members)
+	for _, symbol := range s.symbols {
+		s.add(variable{name: symbol})
+	}
+}
+
+// settle makes the hypotheses hold, as far as float64 can tell, and reports whether it could.
+// The symbols come first, since they fix which members there are.
+func (s *sampler) settle() bool {
+	hasMembers := func(h *expr.Term) bool { return h.Uses(expr.OpIndex) }
+	if !s.repairAll(false) {
+		return false
+	}
+	if !slices.ContainsFunc(s.given, hasMembers) {
+		return true
+	}
+	for _, t := range slices.Concat(s.terms, s.given) {
+		s.touch(t)
+	}
+	for _, slot := range s.slots {
+		for _, i := range slot.subscripts[:slot.rank] {
+			s.indices = span{min(s.indices.first, int(i)), max(s.indices.last, int(i))}
+		}
+	}
+	return s.repairAll(true)
+}
+
+// touch draws the members that t reads, other than under a quantifier.
+func (s *sampler) touch(t *expr.Term) {
+	switch op := t.Op(); {
+	case !t.Uses(expr.OpIndex) || op == expr.OpForAll:
+	case op == expr.OpSum || op == expr.OpProd:
+		s.eachIndex(t, func() { s.touch(t.Body()) })
+	case op == expr.OpIndex || op.IsBinder():
+		s.try(t)
+	default:
+		for _, arg := range t.Args() {
+			s.touch(arg)
+		}
+	}
+	s.fault = nil
+}
+
+// repairAll goes through the hypotheses that have members, or those that have none, until all hold.
+func (s *sampler) repairAll(members bool) bool {
+	for range 5 {
+		intact := true
+		for _, h := range s.given {
+			if h.Uses(expr.OpIndex) != members {
+				continue
+			}
+			if !s.eachAtom(h, func(atom *expr.Term, _ truth) bool {
+				if s.atom(atom) == yes {
+					return true
+				}
+				intact = false
+				return s.repair(atom)
+			}) {
+				return false
+			}
+		}
+		if intact {
+			return true
+		}
+	}
+	return false
+}
+
+// movable lists the slots that a term reads, last first but for those that are
+// better left alone. If it reads members, they alone are listed.
+func (s *sampler) movable(t *expr.Term) []int {
+	s.watching, s.read = true, nil
+	if t.Op().IsProposition() {
+		s.atom(t)
+	} else {
+		s.try(t)
+	}
+	s.watching = false
+	read := s.read
+	if t.Uses(expr.OpIndex) {
+		read = slices.DeleteFunc(read, func(i int) bool { return s.slots[i].rank == 0 })
+	}
+	slices.Reverse(read)
+	reluctance := func(i int) int {
+		switch slot := s.slots[i]; {
+		case slot.fixed:
+			return 2
+		case slot.whole:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(read, func(i, j int) int { return reluctance(i) - reluctance(j) })
+	return read
+}
+
+// repair moves one value so that a false atom holds. If none will do, it halves
+// them all and tries again, which leaves room in a total such as Σ pₖ = 1.
+func (s *sampler) repair(atom *expr.Term) bool {
+	for range 6 {
+		candidates := s.movable(atom)
+		if len(candidates) == 0 || s.steps <= 0 {
+			return false
+		}
+		if slices.ContainsFunc(candidates[:min(len(candidates), 3)], func(i int) bool { return s.move(i, atom) }) {
+			for _, i := range candidates {
+				s.slots[i].fixed = s.slots[i].fixed || atom.Op() == expr.OpEq
+			}
+			return true
+		}
+		for _, i := range candidates {
+			slot := &s.slots[i]
+			half := slot.value / 2
+			if slot.whole {
+				half = math.Trunc(half + s.random.Float64()*0.75)
+			}
+			if s.admits(slot.domain, half) {
+				slot.value = half
+			}
+		}
+	}
+	return s.atom(atom) == yes
+}
+
+// move looks for a value of slot i that makes an atom hold: a fresh draw, or one at or beside a root.
+func (s *sampler) move(i int, atom *expr.Term) bool {
+	d, old := s.slots[i].domain, s.slots[i].value
+	works := func(x float64) bool {
+		s.slots[i].value = x
+		return s.admits(d, x) && s.atom(atom) == yes
+	}
+	if atom.Op() != expr.OpEq {
+		for _, kind := range []style{s.style, s.style, fraction, signed, special} {
+			if works(s.draw(d, kind)) {
+				return true
+			}
+		}
+	}
+	s.slots[i].value = old
+	for _, part := range expr.Operands(expr.OpOr, atom) {
+		if !isComparison(part) {
+			continue
+		}
+		if root, found := s.root(i, expr.Sub(part.Arg(0), part.Arg(1))); found {
+			if slices.ContainsFunc(s.beside(d, root), works) {
+				return true
+			}
+		}
+		s.slots[i].value = old
+	}
+	return false
+}
+
+// root finds a value of slot i at which u vanishes.
+func (s *sampler) root(i int, u *expr.Term) (float64, bool) {
+	old := s.slots[i].value
+	defer func() { s.slots[i].value = old }()
+	return secant(func(x float64) float64 {
+		s.slots[i].value = x
+		v, _ := s.try(u)
+		return v.v
+	}, old)
+}
+
+// beside lists a root and values on both sides of it, far and near.
+func (s *sampler) beside(d *domain, root float64) []float64 {
+	if d.whole {
+		n := math.Round(root)
+		return []float64{n, n - 1, n + 1}
+	}
+	scale := min(math.Abs(root), 1)
+	if root == 0 {
+		scale = 1
+	}
+	values := []float64{root}
+	for _, share := range []float64{-0.5, 0.5, -0x1p-8, 0x1p-8} {
+		values = append(values, simplify(root+share*scale))
+	}
+	return values
+}
+
+// point is the exact form of the current values.
+func (s *sampler) point() Point {
+	p := Point{values: make(map[variable]*big.Rat, len(s.slots)), definitions: s.definitions, indices: s.indices}
+	for _, slot := range s.slots {
+		if !math.IsNaN(slot.value - slot.value) {
+			p.values[slot.variable] = simpleRat(slot.value)
+		}
+	}
+	return p
+}
+
+// meets reports whether a point provably satisfies the hypotheses.
+func (s *sampler) meets(p Point) bool {
+	e := p.evaluator(s.shared, 96, 32)
+	return !slices.ContainsFunc(s.given, func(h *expr.Term) bool { return e.holds(h) != yes }) && s.steps > 0
+}
+
+// styles is the order in which kinds of point are tried.
+var styles = []style{small, small, fraction, generic, signed, special, extremal, lengthy, signed, fraction, extremal, farAndWide}
+
+// Sample finds up to n different points that provably satisfy the hypotheses,
+// small and readable ones first. Each has values for the symbols in given and in
+// terms, and for the members that they read. The same call gives the same points.
+func Sample(given []*expr.Term, n int, terms ...*expr.Term) []Point {
+	p := newProblem(terms, given, Options{}, true)
+	if p.blocked {
+		return nil
+	}
+	s := newSampler(p, &shared{steps: searchSteps + n*quickSteps})
+	var points []Point
+	seen := map[string]bool{}
+	for trial := 0; trial < 8*n+len(styles) && len(points) < n && s.steps > 0; trial++ {
+		if s.start(trial, styles[trial%len(styles)]); !s.settle() {
+			continue
+		}
+		for _, t := range s.terms {
+			s.touch(t)
+		}
+		point := s.point()
+		if text := (Point{values: point.values}).String(); !seen[text] && s.meets(point) {
+			seen[text], points = true, append(points, point)
+		}
+	}
+	return points
+}

@@ -1,0 +1,158 @@
+package refute
+
+import (
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+)
+
+// A truth is ordered so that min is "and" and max is "or".
+type truth int
+
+const (
+	no truth = iota - 1
+	maybe
+	yes
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
+func isComparison(t *expr.Term) bool { return expr.OpEq <= t.Op() && t.Op() <= expr.OpLe }
+
+// satisfies reports whether a comparison holds when its left side minus its right has the given sign.
+func satisfies(op expr.Op, sign int) bool {
+	switch op {
+	case expr.OpEq:
+		return sign == 0
+	case expr.OpNe:
+		return sign != 0
+	case expr.OpLt:
+		return sign < 0
+	}
+	return sign <= 0
+}
+
+// holds judges a proposition. A comparison of undefined terms is neither true nor false.
+func (e *evaluator[N]) holds(prop *expr.Term) truth {
+	verdict := yes
+	e.eachAtom(prop, func(atom *expr.Term, applies truth) bool {
+		verdict = min(verdict, max(-applies, e.atom(atom)))
+		return verdict != no
+	})
+	return verdict
+}
+
+// eachAtom visits the parts of prop that must all hold, with the variables of
+// quantifiers bound, and says whether the premises above each are surely true.
+// It stops, and reports false, when visit does.
+func (e *evaluator[N]) eachAtom(prop *expr.Term, visit func(atom *expr.Term, applies truth) bool) bool {
+	return e.eachAtomIf(prop, yes, visit)
+}
+
+func (e *evaluator[N]) eachAtomIf(prop *expr.Term, applies truth, visit func(*expr.Term, truth) bool) bool {
+	switch {
+	case applies == no:
+		return true
+	case !e.spend(1):
+	case prop.Op() == expr.OpAnd:
+		return !slices.ContainsFunc(prop.Args(), func(part *expr.Term) bool { return !e.eachAtomIf(part, applies, visit) })
+	case prop.Op() == expr.OpImplies:
+		return e.eachAtomIf(prop.Arg(1), min(applies, e.holds(prop.Arg(0))), visit)
+	case prop.Op() == expr.OpForAll:
+		if values, ok := e.instances(prop); ok {
+			return !slices.ContainsFunc(values, func(value N) bool {
+				defer e.bind(binding[N]{name: prop.Name(), value: value})()
+				return !e.eachAtomIf(prop.Body(), applies, visit)
+			})
+		}
+	}
+	return visit(prop, applies)
+}
+
+// instances lists the values at which a quantified proposition is checked: the
+// indices in use, or with Options.SpotCheck a spread of reals.
+func (e *evaluator[N]) instances(forAll *expr.Term) (values []N, ok bool) {
+	switch {
+	case isSubscript(forAll.Name(), forAll.Body()) || !forAll.Body().Has(forAll.Name()):
+		for i := e.indices.first; i <= e.indices.last; i++ {
+			values = append(values, e.integer(int64(i)))
+		}
+		return values, true
+	case e.options.SpotCheck:
+		return e.spots(forAll), true
+	}
+	return nil, false
+}
+
+func isSubscript(name string, t *expr.Term) bool {
+	if t.Op() == expr.OpIndex || !t.Uses(expr.OpIndex) {
+		return t.Op() == expr.OpIndex && t.Has(name)
+	}
+	return slices.ContainsFunc(t.Args(), func(arg *expr.Term) bool { return isSubscript(name, arg) })
+}
+
+// spots are the places where a proposition about a real is likeliest to fail:
+// its landmarks, points between them, and small whole numbers.
+func (e *evaluator[N]) spots(forAll *expr.Term) []N {
+	marks := slices.Concat([]float64{-64, 64}, e.landmarks(forAll.Name(), forAll.Body(), -farOut, farOut))
+	slices.Sort(marks)
+	places := []float64{-3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 12}
+	for i, mark := range marks[1:] {
+		for _, share := range []float64{0, 1. / 64, 0.25, 0.5, 0.75, 63. / 64} {
+			places = append(places, mark+share*(marks[i]-mark))
+		}
+	}
+	values := make([]N, len(places))
+	for i, place := range places {
+		values[i] = e.rat(simpleRat(place), e.bits)
+	}
+	return values
+}
+
+func (e *evaluator[N]) atom(prop *expr.Term) truth {
+	switch {
+	case isComparison(prop):
+		if sign, known := e.order(prop.Arg(0), prop.Arg(1)); known {
+			return truthOf(satisfies(prop.Op(), sign))
+		}
+	case prop.Op() == expr.OpInteger:
+		v, _ := e.try(prop.Arg(0))
+		if whole := isWhole(v); e.rigorous || !v.Finite() || whole != maybe {
+			return whole
+		}
+		return yes
+	case prop.Op() == expr.OpDefined:
+		if v, f := e.try(prop.Arg(0)); v.Finite() || f != nil {
+			return truthOf(f == nil)
+		}
+	case prop.Op() == expr.OpRandom:
+		return yes
+	case prop.Op() == expr.OpOr:
+		verdict := no
+		for _, part := range prop.Args() {
+			verdict = max(verdict, e.holds(part))
+		}
+		return verdict
+	}
+	return maybe
+}
+
+// order is the sign of a − b, of which one may be infinite. Floats that are too close to tell apart count as equal.
+func (e *evaluator[N]) order(a, b *expr.Term) (sign int, known bool) {
+	if expr.Infinity(a) != 0 && expr.Infinity(b) != 0 {
+		return (expr.Infinity(a) - expr.Infinity(b)) / 2, true
+	}
+	x, _ := e.try(a)
+	y, _ := e.try(b)
+	if infinite := expr.Infinity(a) - expr.Infinity(b); infinite != 0 {
+		return infinite, x.Finite() || y.Finite()
+	}
+	gap := x.Sub(y)
+	sign, known = gap.Sign()
+	return sign, known || !e.rigorous && gap.Finite()
+}
