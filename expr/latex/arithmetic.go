@@ -45,7 +45,10 @@ func (p *parser) signed(operand func(*parser) *expr.Term) *expr.Term {
 }
 
 // term reads a product or a quotient.
-func (p *parser) term() *expr.Term {
+func (p *parser) term() *expr.Term { return p.termUntil(nil) }
+
+// termUntil reads a term, and ends it early if ends, which may be nil, says so after a factor.
+func (p *parser) termUntil(ends func() bool) *expr.Term {
 	start := p.pos
 	first := p.factor()
 	if k := p.peek().kind; k == kindEnd || k == kindSign || k == kindRelation {
@@ -60,6 +63,8 @@ func (p *parser) term() *expr.Term {
 	}
 	for operations := 0; ; {
 		switch t := p.peek(); {
+		case ends != nil && ends():
+			return product()
 		case t.text == `\cdot` || t.text == `\times` || t.text == "*":
 			if p.pos++; p.integrals == 0 || !p.atDifferential() {
 				factors = append(factors, p.signed((*parser).factor))

@@ -80,7 +80,11 @@ func (p *parser) series(op expr.Op) *expr.Term {
 			p.summed = v.name
 		}
 	}
-	body := p.withoutDots(p.signed((*parser).term), p.pos-1)
+	var ends func() bool
+	if op == expr.OpProd && p.env.Guess && len(r.variables) == 1 && r.variables[0].member == nil {
+		ends = p.productEnd(r.variables[0].name)
+	}
+	body := p.withoutDots(p.signed(func(p *parser) *expr.Term { return p.termUntil(ends) }), p.pos-1)
 	if op == expr.OpSum && p.env.Guess && len(r.variables) == 1 {
 		body = p.withLaterTerms(body, r.variables[0].name)
 	}
@@ -95,6 +99,37 @@ func (p *parser) series(op expr.Op) *expr.Term {
 		body = v.bind(p, op, body, r.from, r.to)
 	}
 	return body
+}
+
+// productEnd offers the reading of \prod_k a_k \cdot c that stops after the last factor with the index in it.
+// That is the usual reading if another product follows. The result says whether to stop at the next token.
+func (p *parser) productEnd(index string) func() bool {
+	const farthest = 2000 // tokens to look ahead
+	isIndex := func(t token) bool { return t.text == index }
+	last, anotherFollows := -1, false
+	for i := p.pos; i < len(p.tokens); i = next(p.tokens, i) {
+		t := &p.tokens[i]
+		if i-p.pos > farthest {
+			return nil
+		}
+		if among(t.kind, kindRelation, kindComma) || t.kind == kindSign && i > p.pos && !among(p.tokens[i-1].kind, kindScript, kindTimes) {
+			break
+		}
+		anotherFollows = anotherFollows || t.text == `\prod`
+		if among(t.text, `\prod`, `\sum`) && textAt(p.tokens, i+1) == "_" && (textAt(p.tokens, i+2) == index || textAt(p.tokens, i+3) == index) {
+			break // the index is bound afresh
+		}
+		if slices.ContainsFunc(p.tokens[i:next(p.tokens, i)], isIndex) {
+			last, anotherFollows = i, false
+		}
+	}
+	return func() bool {
+		if last < 0 || p.pos <= last || p.peek().kind != kindTimes && !p.startsFactor() {
+			return false
+		}
+		last = -1
+		return p.choose(OperatorReach, `\prod`, anotherFollows)
+	}
 }
 
 // withLaterTerms offers the reading of \sum_k a_k + b_k in which the brackets were left out.

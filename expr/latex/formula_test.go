@@ -81,6 +81,7 @@ func TestEachDoubtHasAnotherReading(t *testing.T) {
 		\sum_j a_j + b_j ⟶ (sum:j (add (index:a j) (index:b j)) (blank) (blank))
 		\frac{d}{du} (u + 1) v ⟶ (mul (deriv (add u 1) u 1) v)
 		\frac{d}{du} u^2 \cdot v ⟶ (mul (deriv (pow u 2) u 1) v)
+		\prod_j (a_j b) c^m \cdot s ⟶ (mul (prod:j (mul (index:a j) b) (blank) (blank)) (pow c m) s)
 		3\frac14 ⟶ (add 3 (div 1 4))
 		1{,}500 ⟶ 3/2
 		a^T ⟶ (pow a T)

@@ -138,6 +138,8 @@ func TestAuthorsHabits(t *testing.T) {
 		F_Y^{-1}(u) h'(u) ⟶ (mul (apply:F_Y^{-1} u) (apply:h' u))
 		\sum_i f_i(u) ⟶ (sum:i (apply:f_ i u) (blank) (blank))
 		\sum_i s_{Y_i} y^{(i)} ⟶ (sum:i (mul (index:s_{Y_#} i) (index:y^{(#)} i)) (blank) (blank))
+		\prod_i a_i \, c \prod_i b_i ⟶ (mul (prod:i (index:a i) (blank) (blank)) c (prod:i (index:b i) (blank) (blank)))
+		\prod_i a_i \prod_j b_{ij} ⟶ (prod:i (mul (index:a i) (prod:j (index:b i j) (blank) (blank))) (blank) (blank))
 		s_{12} s_{10} f''_Y(u) ⟶ (mul (index:s 1 2) (index:s 10) (apply:f_Y'' u))
 		s_y \Delta t \, \mathrm{SNR} ⟶ (mul s_y \Delta t \mathrm{SNR})
 		\mathrm{KL}[P \,||\, Q] ⟶ (apply:\mathrm{KL} P Q)
