@@ -33,17 +33,20 @@ type Plan struct {
 	Setup     []Stmt  // run once, from the fixed inputs and the constants
 	Fields    []*Expr // the variables of Setup that the attempts read
 	Attempts  []Attempt
+
+	inputs []model.Variable
 }
 
 // An Attempt computes the formula, or gives NaN if it cannot vouch for the value.
+// The value of the last attempt stands.
 type Attempt struct {
 	Body   []Stmt
 	Result *Expr
 	// Refined says that Body and Result, which is then a [Big], make up the function given
 	// to rt.Refine. Such an attempt comes last, and reads no constant and no field.
 	Refined bool
-	// Tree is Result with the variables of Body written out, and its loops as [Fold].
-	Tree *Expr
+	// Term is what the attempt stands for over the reals.
+	Term *expr.Term
 }
 
 // A Stmt is one of
@@ -75,7 +78,6 @@ type Type string
 const (
 	Int       Type = "int"
 	Float     Type = "float64"
-	Slice     Type = "[]float64"
 	Logarithm Type = "Logarithm"
 	Factor    Type = "Factor"
 	Split     Type = "Split"
@@ -92,6 +94,9 @@ type Expr struct {
 	Value     float64
 	Primitive *Primitive
 	Args      []*Expr
+
+	stage stage
+	loops []string // the indices of enclosing loops that it reads
 }
 
 // An Op is the operation at the root of an [Expr].
@@ -100,7 +105,7 @@ type Op uint8
 // The operations. Arithmetic is on two ints or two floats.
 const (
 	Const   Op = iota // Value, which a short decimal gives exactly
-	Input             // the input with the LaTeX Name: a Float, a whole Slice, or an Int for one of the Indices
+	Input             // the input with the LaTeX Name: a Float, or an Int for one of the Indices
 	Element           // the member of the family Name at the subscripts Args, counted from 0
 	Length            // the Int that the symbol Name stands for in the shape of an input
 	Var               // the variable Name: a constant, a field, a local or the index of a loop
@@ -112,7 +117,8 @@ const (
 	Div
 	Neg
 	Call // Primitive, applied to Args
-	// Fold occurs only in [Attempt.Tree]. It starts from Args[0], and for each Name in
-	// range Args[1] combines the total with Args[2] by Primitive.
-	Fold
+
+	// fold starts from Args[0], and for each Name in range Args[1] combines the
+	// total with Args[2] by Primitive. In a Plan it has become a loop.
+	fold
 )

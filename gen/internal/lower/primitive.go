@@ -1,6 +1,12 @@
 package lower
 
-import "github.com/ergo/ergo/expr"
+import (
+	"reflect"
+	"sync"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/gen/rt"
+)
 
 // A Primitive is a function or a method of package rt.
 type Primitive struct {
@@ -9,4 +15,119 @@ type Primitive struct {
 	// Formula is what a call stands for over the reals, given the receiver and the arguments.
 	// The term for a Precision is ignored.
 	Formula func(args ...*expr.Term) *expr.Term
+
+	function reflect.Value
 }
+
+// Lookup finds a method of receiver, or a function if receiver is empty. It is nil if there is none.
+func Lookup(receiver Type, name string) *Primitive { return primitives()[primitiveKey{receiver, name}] }
+
+type primitiveKey struct {
+	receiver Type
+	name     string
+}
+
+type formula = func(args ...*expr.Term) *expr.Term
+
+// A definition gives one formula to the methods of one name, and to the function if there is one.
+type definition struct {
+	name     string
+	formula  formula
+	function any
+	methods  []any
+}
+
+func definitions() []definition {
+	operation := func(op expr.Op) formula {
+		return func(a ...*expr.Term) *expr.Term { return expr.Call(op, a...) }
+	}
+	unary := func(f func(*expr.Term) *expr.Term) formula {
+		return func(a ...*expr.Term) *expr.Term { return f(a[len(a)-1]) }
+	}
+	binary := func(f func(a, b *expr.Term) *expr.Term) formula {
+		return func(a ...*expr.Term) *expr.Term { return f(a[0], a[1]) }
+	}
+	same := unary(func(a *expr.Term) *expr.Term { return a })
+	times := binary(func(l, f *expr.Term) *expr.Term { return expr.Mul(f, l) })
+	on := func(methods ...any) []any { return methods }
+	return []definition{
+		{"Exact", same, rt.Exact, on(rt.Precision.Exact)},
+		{"InRange", same, rt.InRange, nil},
+		{"Round", same, nil, on(rt.Fine.Round)},
+		{"RoundAbsolute", same, nil, on(rt.Fine.RoundAbsolute, rt.Split.RoundAbsolute)},
+		{"Fine", same, nil, on(rt.Split.Fine)},
+		{"Split", same, nil, on(rt.Fine.Split)},
+		{"Factor", same, nil, on(rt.Fine.Factor)},
+		{"Pi", func(...*expr.Term) *expr.Term { return expr.Pi }, rt.Pi, on(rt.Precision.Pi)},
+
+		{"Total", expr.Add, rt.Total, nil},
+		{"Sum", expr.Add, rt.Sum, nil},
+		{"Add", expr.Add, nil, on(rt.Split.Add, rt.Fine.Add, rt.Big.Add)},
+		{"Plus", expr.Add, nil, on(rt.Fine.Plus, rt.Big.Plus)},
+		{"Sub", binary(expr.Sub), nil, on(rt.Split.Sub, rt.Fine.Sub, rt.Big.Sub)},
+		{"Neg", unary(expr.Neg), nil, on(rt.Split.Neg, rt.Fine.Neg, rt.Big.Neg)},
+		{"Product", expr.Mul, rt.Product, nil},
+		{"Mul", expr.Mul, nil, on(rt.Fine.Mul, rt.Big.Mul)},
+		{"Scale", expr.Mul, nil, on(rt.Fine.Scale, rt.Big.Scale)},
+		{"Times", times, nil, on(rt.Logarithm.Times)},
+		{"TimesWhole", times, nil, on(rt.Logarithm.TimesWhole)},
+		{"Div", binary(expr.Div), nil, on(rt.Fine.Div, rt.Big.Div)},
+		{"Pow", binary(expr.Pow), nil, on(rt.Fine.Pow, rt.Big.Pow)},
+		{"Sqrt", unary(expr.Sqrt), rt.Sqrt, on(rt.Fine.Sqrt, rt.Big.Sqrt)},
+		{"Abs", unary(expr.Abs), rt.Abs, on(rt.Fine.Abs, rt.Big.Abs)},
+		{"Min", operation(expr.OpMin), nil, on(rt.Fine.Min, rt.Big.Min)},
+		{"Max", operation(expr.OpMax), nil, on(rt.Fine.Max, rt.Big.Max)},
+		{"Floor", operation(expr.OpFloor), nil, on(rt.Fine.Floor, rt.Big.Floor)},
+		{"Delta", operation(expr.OpDelta), nil, on(rt.Fine.Delta, rt.Big.Delta)},
+
+		{"Exp", unary(expr.Exp), nil, on(rt.Fine.Exp, rt.Big.Exp)},
+		{"Log", unary(expr.Log), rt.Log, on(rt.Fine.Log, rt.Big.Log)},
+		{"LogOf", unary(expr.Log), rt.LogOf, nil},
+		{"Logarithm", unary(expr.Log), nil, on(rt.Fine.Logarithm)},
+		{"Log1p", unary(func(x *expr.Term) *expr.Term { return expr.Log(expr.Add(expr.One, x)) }), rt.Log1p, nil},
+		{"Sin", operation(expr.OpSin), nil, on(rt.Fine.Sin, rt.Big.Sin)},
+		{"Cos", operation(expr.OpCos), nil, on(rt.Fine.Cos, rt.Big.Cos)},
+		{"Tan", operation(expr.OpTan), nil, on(rt.Fine.Tan, rt.Big.Tan)},
+		{"Asin", operation(expr.OpAsin), nil, on(rt.Fine.Asin, rt.Big.Asin)},
+		{"Acos", operation(expr.OpAcos), nil, on(rt.Fine.Acos, rt.Big.Acos)},
+		{"Atan", operation(expr.OpAtan), nil, on(rt.Fine.Atan, rt.Big.Atan)},
+		{"Sinh", operation(expr.OpSinh), nil, on(rt.Fine.Sinh, rt.Big.Sinh)},
+		{"Cosh", operation(expr.OpCosh), nil, on(rt.Fine.Cosh, rt.Big.Cosh)},
+		{"Tanh", operation(expr.OpTanh), nil, on(rt.Fine.Tanh, rt.Big.Tanh)},
+		{"Erf", operation(expr.OpErf), nil, on(rt.Fine.Erf, rt.Big.Erf)},
+
+		{"Gamma", unary(expr.Gamma), nil, on(rt.Fine.Gamma, rt.Big.Gamma)},
+		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
+		{"SplitLogGamma", unary(logGamma), nil, on(rt.Fine.SplitLogGamma)},
+		{"LogFactorial", unary(func(k *expr.Term) *expr.Term { return logGamma(expr.Add(k, expr.One)) }), rt.LogFactorial, nil},
+		{"Digamma", unary(expr.Digamma), nil, on(rt.Fine.Digamma, rt.Big.Digamma)},
+		{"Polygamma", binary(func(x, n *expr.Term) *expr.Term { return expr.Call(expr.OpPolygamma, n, x) }), nil,
+			on(rt.Fine.Polygamma, rt.Big.Polygamma)},
+		{"Stirling", unary(func(a *expr.Term) *expr.Term {
+			return expr.Add(logGamma(a), expr.Neg(expr.Mul(expr.Sub(a, expr.Half), expr.Log(a))), a)
+		}), nil, on(rt.Fine.Stirling)},
+		{"DigammaRest", unary(func(a *expr.Term) *expr.Term { return expr.Sub(expr.Digamma(a), expr.Log(a)) }), nil,
+			on(rt.Fine.DigammaRest)},
+		{"Deviance", binary(func(a, m *expr.Term) *expr.Term {
+			return expr.Add(expr.Mul(a, expr.Log(expr.Div(a, m))), m, expr.Neg(a))
+		}), nil, on(rt.Fine.Deviance)},
+	}
+}
+
+func logGamma(a *expr.Term) *expr.Term { return expr.Log(expr.Gamma(a)) }
+
+var primitives = sync.OnceValue(func() map[primitiveKey]*Primitive {
+	table := map[primitiveKey]*Primitive{}
+	for _, d := range definitions() {
+		if d.function != nil {
+			table[primitiveKey{"", d.name}] = &Primitive{"", d.name, d.formula, reflect.ValueOf(d.function)}
+		}
+		for _, method := range d.methods {
+			receiver := Type(reflect.TypeOf(method).In(0).Name())
+			table[primitiveKey{receiver, d.name}] = &Primitive{receiver, d.name, d.formula, reflect.ValueOf(method)}
+		}
+	}
+	return table
+})
+
+func (p *Primitive) result() Type { return Type(p.function.Type().Out(0).Name()) }

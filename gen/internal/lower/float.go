@@ -1,0 +1,247 @@
+package lower
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+)
+
+// A rounded is a float whose relative error is known beforehand, because nothing in it cancels.
+type rounded struct {
+	*Expr
+	roundings           int  // a bound on the error, in half units
+	overflow, underflow bool // it may have left the range of floats
+	// tainted says that an operand may have done so, and then the value is out of range where the true one is not.
+	tainted bool
+}
+
+// maxRoundings keeps the error of a plain computation within 6 units.
+const maxRoundings = 12
+
+// plain computes t in float64, and is nil if t might cancel.
+func (c context) plain(t *expr.Term) *rounded {
+	if e := c.exact(t); e != nil {
+		return &rounded{Expr: e}
+	}
+	if c.stageOf(t) < varying {
+		return &rounded{Expr: c.method("Round", c.wide(t)), roundings: 1}
+	}
+	var r *rounded
+	switch t.Op() {
+	case expr.OpAdd:
+		r = c.plainSum(t.Args())
+	case expr.OpAbs:
+		if r = c.plain(t.Arg(0)); r != nil {
+			r.Expr = c.function("Abs", r.Expr)
+		}
+	case expr.OpSqrt:
+		if r = c.plain(t.Arg(0)); r != nil {
+			r = &rounded{Expr: c.function("Sqrt", c.inRange(r).Expr), roundings: (r.roundings+1)/2 + 1}
+		}
+	case expr.OpLog:
+		r = c.plainLog(t.Arg(0))
+	default:
+		if m := monomialOf(t); len(m.powers) != 1 || !m.powers[0].base.Equal(t) {
+			r = c.plainProduct(m)
+		}
+	}
+	if r == nil || r.roundings > maxRoundings {
+		return nil
+	}
+	return r
+}
+
+func (c context) inRange(r *rounded) *rounded {
+	if !r.overflow && !r.underflow {
+		return r
+	}
+	return &rounded{Expr: c.function("InRange", r.Expr), roundings: r.roundings}
+}
+
+// plainSum adds two exact numbers, or any that have one sign.
+func (c context) plainSum(terms []*expr.Term) *rounded {
+	all := func(test func(*expr.Term) bool) bool {
+		return !slices.ContainsFunc(terms, func(t *expr.Term) bool { return !test(t) })
+	}
+	if !(len(terms) == 2 && all(func(t *expr.Term) bool { return c.exact(t) != nil })) &&
+		!all(func(t *expr.Term) bool { return c.holds(expr.Ge(t, expr.Zero)) }) &&
+		!all(func(t *expr.Term) bool { return c.holds(expr.Le(t, expr.Zero)) }) {
+		return nil
+	}
+	var sum rounded
+	var operands []*Expr
+	variables := 0
+	for _, t := range terms {
+		r := c.plain(t)
+		if r == nil {
+			return nil
+		}
+		if r.Op != Const {
+			variables++
+		}
+		operands = append(operands, r.Expr)
+		sum.roundings = max(sum.roundings, r.roundings)
+		sum.overflow, sum.underflow = sum.overflow || r.overflow || variables > 1, sum.underflow || r.underflow
+		sum.tainted = sum.tainted || r.tainted
+	}
+	sum.Expr, sum.roundings = c.total(operands), sum.roundings+len(terms)-1
+	return &sum
+}
+
+// plainLog takes the logarithm of an exact number, or of 1 plus one that is exact or not negative.
+func (c context) plainLog(u *expr.Term) *rounded {
+	const own = 3
+	if x := c.exact(u); x != nil {
+		return &rounded{Expr: c.function("Log", x), roundings: own}
+	}
+	l := linearOf(u)
+	t := l.varying().term()
+	if r := c.plain(t); r != nil && l.of(expr.One).Cmp(one) == 0 && (r.roundings == 0 || c.holds(expr.Ge(t, expr.Zero))) {
+		if r.underflow {
+			r = c.inRange(r)
+		}
+		return &rounded{Expr: c.function("Log1p", r.Expr), roundings: r.roundings + own}
+	}
+	return nil
+}
+
+func (c context) plainProduct(m monomial) *rounded {
+	// (a/b)² stays in range where a² and b² do not.
+	if len(m.powers) > 1 && !slices.ContainsFunc(m.powers, func(p power) bool { return p.n%2 != 0 }) {
+		root := monomial{by: one}
+		for _, p := range m.powers {
+			root.powers = append(root.powers, power{p.base, p.n / 2})
+		}
+		r := c.plain(root.term())
+		if r == nil {
+			return nil
+		}
+		return c.scaled(c.plainMul(r, r), m.by)
+	}
+	late, early := m.partition(func(p power) bool { return c.stageOf(p.base) >= varying })
+	var above, below *rounded
+	by := m.by
+	if len(early.powers) > 0 {
+		above, by = c.plain(early.term()), one
+	}
+	for _, p := range late.powers {
+		r := c.plain(p.base)
+		if r == nil {
+			return nil
+		}
+		if r = raise(r, max(p.n, -p.n), c.plainMul); p.n > 0 {
+			above = c.plainMul(above, r)
+		} else {
+			below = c.plainMul(below, r)
+		}
+	}
+	if above == nil {
+		above, by = c.plain(constant(by).term()), one
+	}
+	if below != nil {
+		above = c.combined(Div, c.notUnderflowed(above), c.inRange(below))
+	}
+	return c.scaled(above, by)
+}
+
+// notUnderflowed guards a factor. An overflow needs no guard, since it shows in the product.
+func (c context) notUnderflowed(r *rounded) *rounded {
+	if r.underflow {
+		return c.inRange(r)
+	}
+	return r
+}
+
+// plainMul is a·b. A nil a is 1.
+func (c context) plainMul(a, b *rounded) *rounded {
+	switch a {
+	case nil:
+		return b
+	case b:
+		return c.combined(Mul, a, a) // the square of what underflows does so too
+	}
+	return c.combined(Mul, c.notUnderflowed(a), c.notUnderflowed(b))
+}
+
+// scaled is by·r. The margin of rt.InRange allows for an underflow that a moderate number has scaled.
+func (c context) scaled(r *rounded, by *big.Rat) *rounded {
+	if by.Cmp(minusOne) == 0 {
+		r.Expr = c.neg(r.Expr)
+	}
+	if new(big.Rat).Abs(by).Cmp(one) == 0 {
+		return r
+	}
+	factor := c.plain(constant(by).term())
+	value, _ := by.Float64()
+	if math.Abs(value) > 1<<16 {
+		return c.plainMul(factor, r)
+	}
+	product := c.combined(Mul, factor, r)
+	if fraction, _ := math.Frexp(value); math.Abs(fraction) == 0.5 {
+		product.roundings--
+	}
+	return product
+}
+
+func (c context) combined(op Op, a, b *rounded) *rounded {
+	return &rounded{
+		Expr: c.arithmetic(op, a.Expr, b.Expr), roundings: a.roundings + b.roundings + 1,
+		overflow: true, underflow: true, tainted: a.overflow || a.underflow || b.overflow || b.underflow,
+	}
+}
+
+// plainValue computes t to a small relative error, and is nil if it might cancel.
+func (c context) plainValue(t *expr.Term) *Expr {
+	switch r := c.plain(t); {
+	case r == nil:
+		return nil
+	case r.tainted:
+		return c.inRange(r).Expr
+	default:
+		return r.Expr
+	}
+}
+
+// plainLogSum adds the terms of s with a guard against cancellation. It is
+// nil if one of them might cancel within itself, or if they are sure to cancel.
+func (c context) plainLogSum(s *logSum) *Expr {
+	var early logSum
+	var late []*expr.Term
+	heavy := false
+	for _, p := range s.parts {
+		if t := expr.Mul(p.by.term(), p.term()); c.stageOf(t) < varying {
+			early.parts = append(early.parts, p)
+		} else {
+			late, heavy = append(late, t), heavy || p.isHeavy()
+		}
+	}
+	for _, m := range s.rest {
+		if c.stageOf(m.atom) < varying {
+			early.rest = append(early.rest, m)
+		} else {
+			late = append(late, linear{m}.term())
+		}
+	}
+	if len(s.loops) > 0 || heavy && len(late) > 1 {
+		return nil
+	}
+	var sum *Expr
+	if len(early.parts)+len(early.rest) > 0 {
+		sum = c.method("RoundAbsolute", c.wideParts(&early, true))
+	}
+	for _, t := range late {
+		switch r := c.plain(t); {
+		case r == nil:
+			return nil
+		case sum == nil && len(late) == 1:
+			return c.plainValue(t)
+		case sum == nil:
+			sum = r.Expr
+		default:
+			sum = c.function("Total", sum, r.Expr)
+		}
+	}
+	return sum
+}

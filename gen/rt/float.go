@@ -1,0 +1,57 @@
+// Package rt is the runtime of the code that ergo generates. It has no dependencies
+// outside the standard library, and its scalar functions allocate nothing.
+//
+// Every function stands for a formula over the reals. The scalar ones work in four
+// kinds of number, each of which knows when it has lost too many digits:
+//
+//   - float64, for formulas without cancellation;
+//   - [Split], for sums of logarithms and log-Gammas of moderate size;
+//   - [Fine], about 100 bits with a bound on the error;
+//   - [Big], up to 2304 bits with an exponent that does not overflow.
+//
+// The first three give either a result that is right to a few rounding units or NaN,
+// so generated code tries them in turn and leaves what remains to [Refine].
+package rt
+
+//go:generate go run ./internal/tables
+
+import "math"
+
+const (
+	minNormal = 0x1p-1022
+	nanBits   = 0x7ff8000000000001
+)
+
+func nan() float64 { return math.Float64frombits(nanBits) }
+
+// InRange is x, or NaN if x may have overflowed or lost digits to underflow.
+func InRange(x float64) float64 {
+	// With the sign shifted out, one comparison finds the exponents from 2^-1000 to 2^1023.
+	if math.Float64bits(x)<<1-23<<53 < 2024<<53 {
+		return x
+	}
+	return nan()
+}
+
+// Total is a + b, for a and b that are right to a few units. It is NaN if it overflows,
+// or if so much cancels that their errors would be large beside max(|a + b|, 1).
+func Total(a, b float64) float64 {
+	sum := a + b
+	if size := math.Abs(sum); math.Abs(a) <= 2*size+3 && size <= math.MaxFloat64 {
+		return sum
+	}
+	return nan()
+}
+
+// Log is the natural logarithm of x, to within two units. Unlike [math.Log] on amd64 it
+// is right on subnormal numbers. It is NaN unless x is positive and finite.
+func Log(x float64) float64 { return LogOf(x).float() }
+
+// Log1p is log(1 + x), to within two units. It is NaN unless 1 + x is positive and finite.
+func Log1p(x float64) float64 { return Sum(1, x).Logarithm().float() }
+
+// Sqrt is √x.
+func Sqrt(x float64) float64 { return math.Sqrt(x) }
+
+// Abs is |x|.
+func Abs(x float64) float64 { return math.Abs(x) }
