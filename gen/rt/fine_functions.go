@@ -170,7 +170,7 @@ func (a Fine) Deviance(m Fine) Fine {
 	series := a.hi * v * s * (2.0/3 + s*(2.0/5) + s*s*(2.0/7+s*(2.0/9)+s*s*(2.0/11+s*(2.0/13))))
 	// A change of δ in a or m moves the deviance by about 2δ·(|v| + δ/total).
 	doubt := a.err + m.err + 0x1p-52*math.Abs(a.lo-m.lo)
-	err := 3*doubt*(math.Abs(v)+doubt*inverse) + 0x1p-50*math.Abs(series) + 0x1p-100*lead.hi + underflow
+	err := 3*doubt*(math.Abs(v)+doubt*inverse) + 0x1p-49*math.Abs(series) + 0x1p-100*lead.hi + underflow
 	return joined(lead.hi, lead.lo+d.hi*vLo+d.lo*v+series, err)
 }
 
