@@ -24,7 +24,7 @@ func (x Ball) Neg() Ball {
 	if !x.Finite() {
 		return x
 	}
-	x.man = new(big.Int).Neg(x.man)
+	x.man = newInt().Neg(x.man)
 	if x.exact != nil {
 		x.exact = new(big.Rat).Neg(x.exact)
 	}
@@ -57,7 +57,7 @@ func (x Ball) Add(y Ball) Ball {
 		x, y = y, x
 	}
 	sum := shifted(x.man, x.exp-y.exp)
-	return rounded(sum.Add(sum, y.man), y.exp, x.rad.add(y.rad), x.bits)
+	return roundedInPlace(sum.Add(sum, y.man), y.exp, x.rad.add(y.rad), x.bits)
 }
 
 // Sub is x − y.
@@ -75,7 +75,7 @@ func (x Ball) Mul(y Ball) Ball {
 		return x.integer(0)
 	}
 	rad := x.upper().mul(y.rad).add(y.size().mul(x.rad))
-	return rounded(new(big.Int).Mul(x.man, y.man), x.exp+y.exp, rad, x.bits)
+	return roundedInPlace(newInt().Mul(x.man, y.man), x.exp+y.exp, rad, x.bits)
 }
 
 // Div is x/y.
@@ -96,14 +96,14 @@ func (x Ball) Div(y Ball) Ball {
 // quotient divides by a ball that excludes 0, using |x/y − m/n| ≤ (|x−m| + |m/n|·|y−n|)/|y|.
 func (x Ball) quotient(y Ball) Ball {
 	shift := max(int64(x.bits)+int64(y.man.BitLen()-x.man.BitLen()), 0)
-	man, rest := shifted(x.man, shift), new(big.Int)
+	man, rest := shifted(x.man, shift), newInt()
 	man.QuoRem(man, y.man, rest)
 	q := Ball{man: man, exp: x.exp - y.exp - shift}
 	if rest.Sign() != 0 {
 		q.rad = powerOfTwo(q.exp)
 	}
 	spread := x.rad.add(q.upper().mul(y.rad)).div(y.lower())
-	return rounded(man, q.exp, q.rad.add(spread), x.bits)
+	return roundedInPlace(man, q.exp, q.rad.add(spread), x.bits)
 }
 
 // PowInt is xⁿ, where 0⁰ = 1.
@@ -113,6 +113,10 @@ func (x Ball) PowInt(n int64) Ball {
 		return Ball{}
 	case n < 0:
 		return x.integer(1).Div(x).PowInt(-n)
+	case n == 1:
+		return x
+	case n == 2:
+		return x.Mul(x)
 	case n == 0:
 		return x.integer(1)
 	}

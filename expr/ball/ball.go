@@ -57,14 +57,30 @@ func FromFloat(f float64, bits uint) Ball {
 	return rounded(big.NewInt(int64(frac*0x1p53)), int64(exp-53), bound{}, max(bits, 32))
 }
 
+// newInt is 0, with room in the same allocation for the product of two short mantissas.
+func newInt() *big.Int {
+	block := new(struct {
+		n     big.Int
+		words [8]big.Word
+	})
+	return block.n.SetBits(block.words[:0])
+}
+
 // rounded makes a ball of man·2^exp ± rad. It does not change man.
 func rounded(man *big.Int, exp int64, rad bound, bits uint) Ball {
+	if man.BitLen() > int(bits) {
+		man = newInt().Set(man)
+	}
+	return roundedInPlace(man, exp, rad, bits)
+}
+
+func roundedInPlace(man *big.Int, exp int64, rad bound, bits uint) Ball {
 	if excess := man.BitLen() - int(bits); excess > 0 {
 		exp += int64(excess)
 		if man.TrailingZeroBits() < uint(excess) {
 			rad = rad.add(powerOfTwo(exp))
 		}
-		man = new(big.Int).Rsh(man, uint(excess))
+		man.Rsh(man, uint(excess))
 	}
 	x := Ball{man: man, exp: exp, rad: rad, bits: bits}
 	switch {
@@ -280,7 +296,7 @@ func (x Ball) String() string {
 // shifted is ⌊man·2ⁿ⌋.
 func shifted(man *big.Int, n int64) *big.Int {
 	if n >= 0 {
-		return new(big.Int).Lsh(man, uint(n))
+		return newInt().Lsh(man, uint(n))
 	}
-	return new(big.Int).Rsh(man, uint(min(-n, int64(man.BitLen())+1)))
+	return newInt().Rsh(man, uint(min(-n, int64(man.BitLen())+1)))
 }

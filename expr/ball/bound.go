@@ -23,8 +23,9 @@ func newBound(frac float64, exp int64) bound {
 	if frac <= 0 {
 		return bound{}
 	}
-	frac, shift := math.Frexp(frac)
-	return bound{frac, exp + int64(shift)}
+	// This is math.Frexp without its care for subnormals, which never arise here.
+	word := math.Float64bits(frac)
+	return bound{math.Float64frombits(word&(1<<52-1) | 1022<<52), exp + int64(word>>52) - 1022}
 }
 
 func powerOfTwo(exp int64) bound { return bound{0.5, exp + 1} }
@@ -50,7 +51,9 @@ func (a bound) less(b bound) bool {
 }
 
 // relativeTo is a/2^exp, for a not much above 2^exp. It may be too large by 2⁻⁶⁰.
-func (a bound) relativeTo(exp int64) float64 { return math.Ldexp(a.frac, int(max(a.exp-exp, -60))) }
+func (a bound) relativeTo(exp int64) float64 {
+	return a.frac * math.Float64frombits(uint64(1023+max(a.exp-exp, -60))<<52)
+}
 
 func (a bound) add(b bound) bound {
 	if a.less(b) {

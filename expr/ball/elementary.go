@@ -89,21 +89,21 @@ func expOfMidpoint(x Ball) Ball {
 		multiple := logOfTwo(point + 64).Mid().Mul(x.whole(n))
 		r.Sub(r, shifted(multiple.man, multiple.exp+int64(point-halvings)))
 	}
-	sum, term := shifted(big.NewInt(1), int64(point)), new(big.Int).Set(r)
-	var product, k, rest big.Int
+	sum, term := shifted(big.NewInt(1), int64(point)), newInt().Set(r)
+	product, k, rest := newInt(), newInt(), newInt()
 	terms := int64(1)
 	for term.BitLen() > 1 {
 		sum.Add(sum, term)
 		terms++
 		product.Mul(term, r)
-		term.QuoRem(product.Rsh(&product, point), k.SetInt64(terms), &rest)
+		term.QuoRem(product.Rsh(product, point), k.SetInt64(terms), rest)
 	}
 	for range halvings {
 		sum.Rsh(product.Mul(sum, sum), point)
 	}
 	// r, each term and the tail are off by at most 4 units, and each squaring doubles the relative error.
 	exp := n - int64(point)
-	return rounded(sum, exp, newBound(float64(16*(terms+2)), exp+int64(halvings)), x.bits)
+	return roundedInPlace(sum, exp, newBound(float64(16*(terms+2)), exp+int64(halvings)), x.bits)
 }
 
 // Log is the natural logarithm.

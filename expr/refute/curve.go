@@ -137,12 +137,43 @@ func (e *evaluator[N]) probe(t *expr.Term, to end[N], side, weight int64) (found
 	return trend{persists: true, grows: rises[2].Log2() > -2, oneSign: signs*signs == 16 && !e.alternating}, true
 }
 
-// farOut is where the search for landmarks stops on an infinite range.
+// farOut is where the search for zeros stops on an infinite range.
 const farOut = 1 << 20
 
-// landmarks lists in order the places strictly between from and to where t, as a
-// function of name, may have a pole, a kink or a peak.
-func (e *evaluator[N]) landmarks(name string, t *expr.Term, from, to float64) []float64 {
+// humps lists a term for each summand in t that may rise and fall steeply, as a part of a
+// mixture does. It is the change in the logarithm of the summand over a step, so it vanishes at the top.
+func humps(name string, t, step *expr.Term) (slopes []*expr.Term) {
+	for part := range t.All() {
+		if part.Op() != expr.OpAdd {
+			continue
+		}
+		for _, summand := range part.Args() {
+			if isSteep(name, summand) && len(slopes) < maxCriticalTerms {
+				next := summand.With(name, expr.Add(expr.Sym(name), step))
+				slopes = append(slopes, expr.Log(expr.Abs(expr.Div(next, summand))))
+			}
+		}
+	}
+	return slopes
+}
+
+func isSteep(name string, t *expr.Term) bool {
+	if !t.Has(name) {
+		return false
+	}
+	switch t.Op() {
+	case expr.OpExp, expr.OpGamma, expr.OpFactorial, expr.OpBinomial, expr.OpBeta, expr.OpCosh:
+		return true
+	case expr.OpPow:
+		if n, whole := t.Arg(1).Int64(); !whole || max(n, -n) > 8 {
+			return t.Arg(0).Op() != expr.OpSym || t.Arg(1).Has(name)
+		}
+	}
+	return slices.ContainsFunc(t.Args(), func(arg *expr.Term) bool { return isSteep(name, arg) })
+}
+
+// zeros lists in order the places strictly between from and to where one of terms, as a function of name, vanishes.
+func (e *evaluator[N]) zeros(name string, terms []*expr.Term, from, to float64) []float64 {
 	grid := []float64{from, to}
 	for _, x := range []float64{from + (to-from)*0x1p-40, to - (to-from)*0x1p-40, (from + to) / 2, -8, -1, 0, 1, 8} {
 		if from < x && x < to {
@@ -151,7 +182,7 @@ func (e *evaluator[N]) landmarks(name string, t *expr.Term, from, to float64) []
 	}
 	slices.Sort(grid)
 	var marks []float64
-	for _, u := range criticalTerms(true, t) {
+	for _, u := range terms {
 		if !u.Has(name) || u.Uses(expr.OpIntegral, expr.OpLimit, expr.OpInf) {
 			continue
 		}

@@ -71,7 +71,7 @@ var (
 	negativeBase   = &fault{reason: "fractional power of a negative number"}
 	outsideSine    = &fault{reason: "inverse sine or cosine of a number outside [-1, 1]"}
 	gammaPole      = &fault{reason: "a pole of the gamma function"}
-	sidesDisagree  = &fault{reason: "the limits from the two sides differ"}
+	noLimit        = &fault{reason: "the limit does not exist"}
 )
 
 // A binding is the value of a bound symbol, or the members of a bound family.
@@ -182,7 +182,7 @@ func (e *evaluator[N]) value(t *expr.Term) N {
 		return e.unknown()
 	}
 	v := e.operate(t)
-	if e.rigorous && signOf(v) != 0 {
+	if e.rigorous && !e.estimated && signOf(v) != 0 {
 		e.extreme = max(e.extreme, math.Abs(v.Log2()))
 	}
 	return v

@@ -1,6 +1,10 @@
 package refute
 
-import "github.com/ergo/ergo/expr"
+import (
+	"math"
+
+	"github.com/ergo/ergo/expr"
+)
 
 // largeArgument is the binary exponent from which a periodic function counts as oscillating.
 const largeArgument = 8
@@ -22,6 +26,10 @@ func (e *evaluator[N]) unary(op expr.Op, x N) N {
 	switch op {
 	case expr.OpFloor, expr.OpSin, expr.OpCos, expr.OpTan:
 		e.oscillating = e.oscillating || x.Log2() > largeArgument
+	case expr.OpTanh:
+		e.extreme = max(e.extreme, math.Abs(x.Approx()))
+	case expr.OpErf:
+		e.extreme = max(e.extreme, x.Approx()*x.Approx())
 	case expr.OpAsin, expr.OpAcos:
 		if signOf(x.Abs().Sub(e.integer(1))) > 0 {
 			return e.fail(outsideSine)

@@ -2,11 +2,12 @@ package refute
 
 import (
 	"math"
+	"sync"
 
 	"github.com/ergo/ergo/expr"
 )
 
-// integral adds the pieces between the landmarks of the integrand. Where
+// integral adds the pieces between the poles, kinks and peaks of the integrand. Where
 // quadrature fails on a piece, it looks for divergence at the ends of that piece.
 func (e *evaluator[N]) integral(t *expr.Term) N {
 	from, fromKnown := e.end(t.Arg(1))
@@ -46,10 +47,13 @@ func (e *evaluator[N]) integral(t *expr.Term) N {
 	return sum
 }
 
+var shortStep = expr.Frac(1, 1<<20)
+
 // pieces lists the ends of the pieces of an integral, of which none is infinite both ways.
 func (e *evaluator[N]) pieces(t *expr.Term, from, to end[N]) []end[N] {
 	place := func(x end[N]) float64 { return x.value.Approx() + float64(x.infinite)*farOut }
-	marks := e.landmarks(t.Name(), t.Body(), place(from), place(to))
+	critical := append(criticalTerms(true, t.Body()), humps(t.Name(), t.Body(), shortStep)...)
+	marks := e.zeros(t.Name(), critical, place(from), place(to))
 	if len(marks) == 0 && from.infinite != 0 && to.infinite != 0 {
 		marks = []float64{0}
 	}
@@ -120,8 +124,28 @@ type trapezoid[N number[N]] struct {
 // A node holds e^(−s) and ds/dt for s = κ·sinh t, which both sides share.
 type node[N any] struct{ decay, slope N }
 
+// nodes remembers the nodes in balls, of which there are a few thousand at each precision in use.
+var nodes sync.Map
+
+type nodeKey struct {
+	t      float64
+	bits   uint
+	finite bool
+}
+
 func (q *trapezoid[N]) node(t float64) node[N] {
-	q.spend(16)
+	if q.spend(8); !q.rigorous || q.bits%64 != 0 || q.bits > 256 {
+		return q.computeNode(t)
+	}
+	key := nodeKey{t, q.bits, q.from.infinite == q.to.infinite}
+	known, found := nodes.Load(key)
+	if !found {
+		known, _ = nodes.LoadOrStore(key, q.computeNode(t))
+	}
+	return known.(node[N])
+}
+
+func (q *trapezoid[N]) computeNode(t float64) node[N] {
 	u := q.real(t).Exp()
 	inverse, half := q.real(1).Div(u), q.real(0.5)
 	if q.from.infinite == q.to.infinite {

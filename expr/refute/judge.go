@@ -3,7 +3,6 @@ package refute
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"strings"
 
 	"github.com/ergo/ergo/expr"
@@ -124,33 +123,31 @@ func witness(p Point, j judgement[ball.Ball]) *Witness {
 	return w
 }
 
-// roundedDecimal finds a side of an equation that is a decimal, or a multiple of one with three
-// digits or more, and gives the equation with that decimal half a unit lower and higher.
-func roundedDecimal(claim *expr.Term) (brackets [][2]*expr.Term) {
-	for _, side := range claim.Args() {
-		for side.Op() == expr.OpNeg {
-			side = side.Arg(0)
+// isRounded reports whether the gap in a false equation is within half a unit in the last place of a
+// decimal that is one side, or that has three digits or more and is a factor of one side.
+func isRounded(j judgement[ball.Ball]) bool {
+	unsigned := func(t *expr.Term) *expr.Term {
+		for t.Op() == expr.OpNeg {
+			t = t.Arg(0)
 		}
-		for _, factor := range expr.Operands(expr.OpMul, side) {
-			for factor.Op() == expr.OpNeg {
-				factor = factor.Arg(0)
-			}
+		return t
+	}
+	for i, side := range j.claim.Args() {
+		factors := expr.Operands(expr.OpMul, unsigned(side))
+		for _, factor := range factors {
+			factor = unsigned(factor)
 			whole, places, isDecimal := strings.Cut(factor.Name(), ".")
-			if factor.Op() != expr.OpNum || !isDecimal || factor != side && len(strings.TrimLeft(whole+places, "0")) < 3 {
+			if factor.Op() != expr.OpNum || !isDecimal || len(factors) > 1 && len(strings.TrimLeft(whole+places, "0")) < 3 {
 				continue
 			}
-			unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(places))), nil)
-			half := expr.Num(new(big.Rat).SetFrac(big.NewInt(1), unit.Lsh(unit, 1)))
-			moved := func(by *expr.Term) *expr.Term {
-				return expr.Rewrite(claim, func(t *expr.Term) *expr.Term {
-					if t == factor {
-						return expr.Add(t, by)
-					}
-					return t
-				})
+			half := ball.FromInt(10, 64).PowInt(-int64(len(places))).Div(ball.FromInt(2, 64))
+			if len(factors) > 1 {
+				half = half.Mul(j.sides[i]).Div(ball.FromRat(factor.Rat(), 64))
 			}
-			brackets = append(brackets, [2]*expr.Term{moved(expr.Neg(half)), moved(half)})
+			if half.Finite() && signOf(j.gap.Abs().Sub(half.Abs())) <= 0 {
+				return true
+			}
 		}
 	}
-	return brackets
+	return false
 }

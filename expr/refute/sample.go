@@ -17,6 +17,7 @@ const (
 	fraction                // halves, thirds and quarters
 	generic                 // values at which no coincidence is likely
 	signed                  // of either sign
+	negative                // below 0 where that is allowed, with the shortest lengths
 	special                 // 0, ±1, 2 and ½
 	lengthy                 // lengths above 3
 	extremal                // at or next to an end of the range
@@ -28,6 +29,7 @@ var (
 	fractionValues = []float64{1. / 2, 1. / 2, 3. / 2, 5. / 2, 1. / 3, 2. / 3, 1. / 4, 3. / 4, 5. / 4}
 	specialValues  = []float64{0, 0, 1, 1, -1, 2, 1. / 2}
 	wideValues     = []float64{1. / 16, 1. / 8, 4, 5, 7, 12, 30, 100}
+	wideCounts     = []float64{1, 5, 8, 12, 25, 36}
 	shares         = []float64{1. / 2, 1. / 4, 3. / 4, 1. / 3, 2. / 3, 1. / 8, 7. / 8}
 )
 
@@ -121,9 +123,11 @@ func (s *sampler) draw(d *domain, kind style) float64 {
 			return edge
 		}
 	case kind == farAndWide && d.whole:
-		x = float64(2 + s.random.IntN(11))
+		x = s.pick(wideCounts)
 	case kind == farAndWide:
 		x = s.pick(wideValues)
+	case kind == negative && d.size:
+		x = 1
 	case kind == special:
 		x = s.pick(specialValues)
 	case d.whole && (kind == generic || kind == fraction):
@@ -136,7 +140,7 @@ func (s *sampler) draw(d *domain, kind style) float64 {
 	if d.whole {
 		x = math.Ceil(x)
 	}
-	if (kind == signed || kind == farAndWide) && s.random.IntN(2) == 0 && s.admits(d, -x) {
+	if (kind == negative || (kind == signed || kind == farAndWide) && s.random.IntN(2) == 0) && s.admits(d, -x) {
 		return -x
 	}
 	if s.admits(d, x) {
@@ -149,7 +153,9 @@ func (s *sampler) moveInside(d *domain, kind style, x float64) float64 {
 	switch {
 	case d.high-d.low < math.Inf(1):
 		share := s.pick(shares)
-		if kind == generic {
+		if kind == small {
+			share = s.pick(shares[:3])
+		} else if kind == generic {
 			share = float64(2*s.random.IntN(26)+7) / 64
 		}
 		if x = d.low + (d.high-d.low)*share; d.whole {
@@ -389,7 +395,7 @@ func (s *sampler) meets(p Point) bool {
 }
 
 // styles is the order in which kinds of point are tried.
-var styles = []style{small, small, fraction, generic, signed, special, extremal, lengthy, signed, fraction, extremal, farAndWide}
+var styles = []style{small, small, fraction, generic, negative, signed, special, extremal, lengthy, signed, fraction, extremal, farAndWide}
 
 // Sample finds up to n different points that provably satisfy the hypotheses,
 // small and readable ones first. Each has values for the symbols in given and in

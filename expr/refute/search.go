@@ -175,8 +175,7 @@ func (s *search) inspect(p Point, bits uint, goal float64) bool {
 // An estimated gap stands only if it is far above its error and the two agree.
 func (s *search) confirm(p Point, claim *expr.Term, gap float64, shift int64, depth float64) bool {
 	const marginBits = 6
-	goal := min(depth+18, maxGoal)
-	j := judgeOne(p.evaluator(s.shared, uint(depth)+64, goal), claim)
+	j := judgeOne(p.evaluator(s.shared, (uint(depth)+96)/64*64, min(depth+14, maxGoal)), claim)
 	switch j.status {
 	case undefined:
 		return s.acceptUndefined(p, j)
@@ -201,21 +200,14 @@ func (s *search) magnify() bool {
 	if slices.ContainsFunc(s.terms, func(t *expr.Term) bool {
 		return t.Uses(expr.OpIntegral, expr.OpInf, expr.OpLimit, expr.OpSimplex)
 	}) {
-		return !quick && s.meets(s.agreeable) && s.inspect(s.agreeable, 128, maxGoal-8)
+		return !quick && s.meets(s.agreeable) && s.inspect(s.agreeable, 128, maxGoal-12)
 	}
 	return s.meets(s.agreeable) && s.inspect(s.agreeable, 256, maxGoal)
 }
 
 func (s *search) accept(p Point, j judgement[ball.Ball]) bool {
 	s.result.Outcome, s.result.Witness = Differs, witness(p, j)
-	if j.status != fails || j.claim.Op() != expr.OpEq {
-		return true
-	}
-	e := p.evaluator(s.shared, uint(j.depth())+96, min(j.depth()+18, maxGoal))
-	s.result.Rounded = slices.ContainsFunc(roundedDecimal(j.claim), func(bracket [2]*expr.Term) bool {
-		below, above := judgeOne(e, bracket[0]).gap, judgeOne(e, bracket[1]).gap
-		return below.Finite() && above.Finite() && signOf(below)*signOf(above) <= 0
-	})
+	s.result.Rounded = j.status == fails && j.claim.Op() == expr.OpEq && isRounded(j)
 	return true
 }
 

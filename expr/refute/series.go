@@ -32,6 +32,9 @@ func (e *evaluator[N]) series(t, start *expr.Term, direction int64) N {
 	}
 	e.estimated = true
 	s := summation[N]{evaluator: e, term: func(n int) N { return f(e.real(float64(first + direction*int64(n)))) }}
+	for _, top := range e.zeros(t.Name(), humps(t.Name(), t.Body(), expr.One), min(float64(first), float64(direction)*farOut), max(float64(first), float64(direction)*farOut)) {
+		s.lastHump = max(s.lastHump, int(math.Abs(top-float64(first))))
+	}
 	// A term that is switched on or off at some index may come after any run of small ones.
 	if !t.Body().Uses(expr.OpCases, expr.OpDelta, expr.OpMin, expr.OpMax) {
 		if sum := s.sum(func() bool { return e.seriesDiverges(t, direction) }); !s.divergent {
@@ -54,6 +57,7 @@ func (e *evaluator[N]) seriesDiverges(t *expr.Term, direction int64) bool {
 type summation[N number[N]] struct {
 	*evaluator[N]
 	term      func(n int) N
+	lastHump  int // a part of the term rises until here
 	divergent bool
 }
 
@@ -101,6 +105,9 @@ func (s *summation[N]) sum(diverges func() bool) N {
 
 // keepsFalling looks far past term n for a second hump, as in a mixture.
 func (s *summation[N]) keepsFalling(n int, ceiling float64) bool {
+	if n <= s.lastHump {
+		return false
+	}
 	for n *= 4; n <= 4*maxTerms; n *= 4 {
 		size := s.term(n).Log2()
 		if size > ceiling+1 {
@@ -147,7 +154,12 @@ func (e *evaluator[N]) limit(t *expr.Term) N {
 	}
 	var values []N
 	for _, side := range sides {
-		value, defined := e.approach(t, side)
+		e.alternating = false
+		value, defined := e.approach(t, side, 0)
+		if e.alternating && value.Finite() {
+			odd, _ := e.approach(t, side, 1)
+			values = append(values, odd)
+		}
 		if defined && !value.Finite() && e.trend(t, to, side, 0).grows {
 			return e.fail(&fault{reason: "the limit is not finite", divergent: t})
 		}
@@ -160,14 +172,14 @@ func (e *evaluator[N]) limit(t *expr.Term) N {
 	}
 	gap := values[0].Sub(values[len(values)-1])
 	if signOf(gap) != 0 && gap.RadiusLog2() < gap.Log2()-10 {
-		return e.fail(sidesDisagree)
+		return e.fail(noLimit)
 	}
 	return values[0].Widen(gap)
 }
 
-// approach evaluates the body of a limit at distances 2^∓k, 2^∓2k and 2^∓3k, and
+// approach evaluates the body of a limit at distances 2^∓k, 2^∓2k and 2^∓3k, plus an offset that picks odd or even numbers, and
 // accepts the last value if the changes shrink like a power of the distance.
-func (e *evaluator[N]) approach(t *expr.Term, side int64) (value N, defined bool) {
+func (e *evaluator[N]) approach(t *expr.Term, side, offset int64) (value N, defined bool) {
 	defer func(bits uint, f *fault) { e.bits, e.fault = bits, f }(e.bits, e.fault)
 	e.estimated = true
 	k := int64(7)
@@ -178,8 +190,7 @@ func (e *evaluator[N]) approach(t *expr.Term, side int64) (value N, defined bool
 	to, _ := e.end(t.Arg(1))
 	var values [3]N
 	for i := range int64(len(values)) {
-		// An odd number in the middle keeps (−1)ⁿ from looking constant.
-		distance := e.real(1).Scale(k * (i + 1)).Add(e.real(float64(i % 2)))
+		distance := e.real(1).Scale(k * (i + 1)).Add(e.real(float64(offset)))
 		if to.infinite == 0 {
 			distance = e.real(1).Div(distance)
 		}

@@ -46,6 +46,8 @@ func criticalTerms(peaks bool, terms ...*expr.Term) []*expr.Term {
 				add(part.Arg(0))
 			case expr.OpFactorial:
 				add(expr.Add(part.Arg(0), expr.One))
+			case expr.OpFloor:
+				add(expr.Sub(part.Arg(0), expr.One))
 			case expr.OpTan:
 				add(expr.Call(expr.OpCos, part.Arg(0)))
 			case expr.OpAsin, expr.OpAcos:
@@ -103,13 +105,18 @@ func bracketed(f func(float64) float64, a, b, fa, fb float64) float64 {
 // secant looks for a zero of f near x.
 func secant(f func(float64) float64, x float64) (root float64, found bool) {
 	fx, step := f(x), 0.125
-	for range 40 {
+	for range 48 {
 		if fx == 0 {
 			return simplify(x), true
 		}
 		next := f(x + step)
 		if math.IsNaN(next) || math.IsInf(next, 0) {
-			step /= -2
+			// Most domains end at 0, so a step across it is cut short just before.
+			if x*(x+step) < 0 {
+				step = -x * 15 / 16
+			} else {
+				step /= -2
+			}
 			continue
 		}
 		x, fx, step = x+step, next, -next*step/(next-fx)

@@ -97,9 +97,9 @@ func isSubscript(name string, t *expr.Term) bool {
 }
 
 // spots are the places where a proposition about a real is likeliest to fail:
-// its landmarks, points between them, and small whole numbers.
+// its critical points, points between them, and small whole numbers.
 func (e *evaluator[N]) spots(forAll *expr.Term) []N {
-	marks := slices.Concat([]float64{-64, 64}, e.landmarks(forAll.Name(), forAll.Body(), -farOut, farOut))
+	marks := slices.Concat([]float64{-64, 64}, e.zeros(forAll.Name(), criticalTerms(true, forAll.Body()), -farOut, farOut))
 	slices.Sort(marks)
 	places := []float64{-3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 12}
 	for i, mark := range marks[1:] {
