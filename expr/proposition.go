@@ -76,3 +76,36 @@ func ForEveryIndex(prop *Term) *Term {
 	}
 	return prop
 }
+
+// Presumed lists what writing t takes for granted: that its denominators are not 0, and that the arguments
+// of Γ are off its poles. It leaves out those with a bound variable, and those in a branch of a case.
+func Presumed(t *Term) []*Term {
+	var props []*Term
+	if !t.Uses(OpDiv, OpPow, OpGamma, OpFactorial, OpBeta, OpPolygamma) || t.op == OpCases {
+		return nil
+	}
+	for i, arg := range t.args {
+		for _, prop := range Presumed(arg) {
+			isBound := i == 0 && t.op.IsBinder() && prop.hasFree(t.name, nameBit(t.name), t.op.BindsFamily())
+			if !isBound && !slices.ContainsFunc(props, prop.Equal) {
+				props = append(props, prop)
+			}
+		}
+	}
+	var own []*Term
+	switch t.op {
+	case OpDiv:
+		own = []*Term{Ne(t.args[1], Zero)}
+	case OpPow:
+		if n, ok := t.args[1].Int64(); ok && n < 0 {
+			own = []*Term{Ne(t.args[0], Zero)}
+		}
+	case OpGamma, OpPolygamma:
+		own = []*Term{Defined(Gamma(t.args[len(t.args)-1]))}
+	case OpFactorial:
+		own = []*Term{Defined(Gamma(Add(t.args[0], One)))}
+	case OpBeta:
+		own = []*Term{Defined(Gamma(t.args[0])), Defined(Gamma(t.args[1])), Defined(Gamma(Add(t.args...)))}
+	}
+	return append(props, slices.DeleteFunc(own, func(prop *Term) bool { return !prop.Uses(OpSym, OpIndex, OpApply) })...)
+}

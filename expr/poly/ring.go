@@ -19,10 +19,10 @@ var ErrBudget = errors.New("the limit on work per step was reached")
 
 // A Ring owns variables and counts work. It is not safe for concurrent use.
 type Ring struct {
-	steps  int
-	vars   []variable
-	known  map[float64][]*Primitive
-	count  int // of primitives
+	steps int
+	vars  []variable
+	known map[float64][]*Primitive
+	count int // of primitives
 }
 
 type variable struct {

@@ -1,0 +1,167 @@
+package derive
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/refute"
+	"github.com/ergo/ergo/rules"
+)
+
+const (
+	mostTries     = 60 // calls of the kernel for one claim
+	deepestSplits = 4  // cases within cases
+)
+
+// A search proposes to the kernel ever more elaborate proofs of one claim.
+type search struct {
+	Prover
+	claim    *expr.Term
+	lemmas   []rules.Step
+	presumed []*expr.Term // what a document takes for granted
+	tries    int
+}
+
+func (s *search) rules() *rules.Set { return cmp.Or(s.Rules, rules.Builtin()) }
+
+func (s *search) problem(given []*expr.Term) rules.Problem {
+	return rules.Problem{Rules: s.Rules, Given: given, Lemmas: s.lemmas, Advisor: advise}
+}
+
+// An attempt is the kernel's answer: a theorem, perhaps with conditions, or why there is none.
+type attempt struct {
+	theorem *rules.Theorem
+	err     error
+}
+
+func (a attempt) complete() bool { return a.err == nil && len(a.theorem.Conditions()) == 0 }
+
+func (a attempt) stuck() *rules.Stuck {
+	if a.err == nil {
+		return &rules.Stuck{Needs: a.theorem.Conditions()}
+	}
+	if stuck, ok := errors.AsType[*rules.Stuck](a.err); ok {
+		return stuck
+	}
+	return &rules.Stuck{}
+}
+
+// check calls the kernel. Where both sides have an integral or a series it first leaves them as they stand,
+// so that the step is put down to what was done inside them and not to their values.
+func (s *search) check(problem rules.Problem) attempt {
+	if s.tries--; s.tries < 0 {
+		return attempt{err: rules.ErrBudget}
+	}
+	var opaque attempt
+	hasBinder := func(side *expr.Term) bool {
+		return side.Uses(expr.OpIntegral, expr.OpSum, expr.OpSimplex, expr.OpCounts)
+	}
+	if sides := s.claim.Args(); s.claim.Op() == expr.OpEq && hasBinder(sides[0]) && hasBinder(sides[1]) {
+		problem.Opaque = true
+		if opaque.theorem, opaque.err = rules.Check(problem, s.claim); opaque.complete() {
+			return opaque
+		}
+		problem.Opaque = false
+	}
+	theorem, err := rules.Check(problem, s.claim)
+	if opaque.theorem != nil && (err != nil || len(theorem.Conditions()) >= len(opaque.theorem.Conditions())) {
+		return opaque
+	}
+	if errors.Is(err, rules.ErrBudget) {
+		s.tries = min(s.tries, 1)
+	}
+	return attempt{theorem, err}
+}
+
+func (s *search) prove(given []*expr.Term) (*rules.Theorem, error) {
+	first := s.check(s.problem(given))
+	if first.complete() {
+		return first.theorem, nil
+	}
+	all := given
+	if s.Lenient && len(first.stuck().Needs) > 0 {
+		if s.presumed = presumed(s.claim, given); len(s.presumed) > 0 {
+			all = slices.Concat(given, s.presumed)
+			first = s.check(s.problem(all))
+		}
+	}
+	best := first
+	if !best.complete() && s.mayHold(all) {
+		best = s.elaborate(all, first, 0)
+	}
+	if !best.complete() {
+		best = s.underConditions(all, best)
+	}
+	if best.err != nil {
+		return nil, best.err
+	}
+	return best.theorem.Conditional(len(all) - len(given)), nil
+}
+
+// mayHold spares the search a claim that is evidently false.
+func (s *search) mayHold(given []*expr.Term) bool {
+	return refute.Screen(s.claim, given) != refute.Differs
+}
+
+// elaborate goes on from an attempt with lemmas, and then by cases.
+func (s *search) elaborate(given []*expr.Term, plain attempt, depth int) attempt {
+	best := s.withLemmas(given, plain)
+	if best.complete() || depth == deepestSplits {
+		return best
+	}
+	for _, pivot := range s.pivots(given, best.stuck()) {
+		theorem, err := rules.ByCases(given, s.claim, pivot, func(given []*expr.Term) (*rules.Theorem, error) {
+			a := s.check(s.problem(given))
+			if !a.complete() {
+				a = s.elaborate(given, a, depth+1)
+			}
+			if a.err == nil && !a.complete() {
+				a.err = errors.New("a case needs a condition")
+			}
+			return a.theorem, a.err
+		})
+		if err == nil {
+			return attempt{theorem: theorem}
+		}
+	}
+	return best
+}
+
+// pivots lists a few comparisons on which to split cases: the kernel's wishes, the edge
+// of a need that is nearly met, and the values of a whole number with a short range.
+func (s *search) pivots(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
+	scope := s.Scope(given...)
+	var pivots []*expr.Term
+	for _, need := range stuck.Needs {
+		if need.Op() == expr.OpLt && scope.Holds(expr.Le(need.Arg(0), need.Arg(1))) {
+			pivots = append(pivots, need)
+		} else if need.Op() == expr.OpNe {
+			pivots = append(pivots, expr.Lt(need.Arg(1), need.Arg(0)))
+		}
+	}
+	if s.Lenient && len(pivots) < len(stuck.Needs) {
+		return nil // it will take conditions in any case
+	}
+	for _, wish := range stuck.Wishes {
+		if wish.Op() != expr.OpForAll {
+			pivots = append(pivots, wish)
+		}
+	}
+	for _, name := range expr.FreeSymbols(s.claim) {
+		x := expr.Sym(name)
+		if !slices.ContainsFunc(given, expr.Integer(x).Equal) || scope.Simplify(x).Op() != expr.OpSym {
+			continue
+		}
+		for low := int64(3); low >= -1; low-- {
+			if scope.Holds(expr.Ge(x, expr.Int(low))) {
+				if scope.Holds(expr.Le(x, expr.Int(low+deepestSplits-1))) || s.claim.Uses(expr.OpSum, expr.OpProd, expr.OpBinomial) {
+					pivots = append(pivots, expr.Gt(x, expr.Int(low)))
+				}
+				break
+			}
+		}
+	}
+	return pivots[:min(len(pivots), 2)]
+}

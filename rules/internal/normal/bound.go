@@ -1,0 +1,211 @@
+package normal
+
+import (
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/poly"
+)
+
+// A bound says that a variable is at least (side 1) or at most (side −1) a value.
+type bound struct {
+	value  Frac
+	side   int
+	strict bool
+}
+
+// boundsOf solves for v each fact that is linear in it, and adds the bounds of its function.
+func (sc *Scope) boundsOf(v poly.Var) []bound {
+	if bounds, ok := sc.bounds[v]; ok {
+		return bounds
+	}
+	var bounds []bound
+	cuts := sc.cuts
+	for _, known := range sc.facts {
+		if !slices.ContainsFunc(known.poly, func(s poly.Summand) bool { return s.Mono.Exp(v).Sign() != 0 }) {
+			continue
+		}
+		if c, ok := sc.coefficients(sc.Frac(known.poly), v); ok && len(c) == 2 {
+			if slope := sc.Signs(c[1]); slope.strict() {
+				bounds = append(bounds, bound{sc.Quo(c[0].Neg(), c[1]), slope.side(), known.strict})
+			}
+		}
+	}
+	bounds = append(bounds, sc.intrinsicBounds(v)...)
+	if sc.bounds == nil {
+		sc.bounds = map[poly.Var][]bound{}
+	}
+	if sc.cuts == cuts {
+		sc.bounds[v] = bounds
+	}
+	return bounds
+}
+
+// side is 1 for signs that are not negative, −1 for those that are not positive, and otherwise 0.
+func (s Signs) side() int {
+	switch {
+	case s.within(Nonnegative):
+		return 1
+	case s.within(Nonpositive):
+		return -1
+	}
+	return 0
+}
+
+// fromBelow tries to show that a polynomial is positive or not negative, by putting bounds in place of its variables.
+func (sc *Scope) fromBelow(f Frac) Signs {
+	signs, tries := AnySign, 0
+	p, _ := sc.Expand(f)
+	isLinear := !slices.ContainsFunc(p, func(s poly.Summand) bool {
+		return len(s.Mono) > 1 || len(s.Mono) == 1 && (!s.Mono[0].Exp.Is(1) || len(sc.atoms[s.Mono[0].Var].args) > 0)
+	})
+	if !isLinear {
+		for _, known := range sc.facts { // f is a multiple of a fact, give or take a number
+			scale := p[0].Coef.Quo(known.poly[0].Coef)
+			if gap := sc.Sub(f, sc.Frac(known.poly).Scale(scale)); scale.Sign() > 0 && gap.IsConst() && gap.Coef.Sign() >= 0 {
+				signs &= known.signs().plus(signOf(gap.Coef))
+			}
+		}
+	}
+	for _, v := range p.Vars() {
+		if signs == Positive || tries == 3 {
+			break
+		}
+		c, ok := sc.coefficients(f, v)
+		switch {
+		case !ok || len(c) > 9 || len(c) < 2:
+			continue
+		case len(c) == 2:
+			signs &= sc.linearFromBelow(c, v)
+		default:
+			signs &= sc.curvedFromBelow(c, v)
+		}
+		// In a linear problem the order of elimination makes no difference.
+		if tries++; isLinear {
+			break
+		}
+	}
+	return signs
+}
+
+// linearFromBelow bounds c[0] + c[1]·v.
+func (sc *Scope) linearFromBelow(c []Frac, v poly.Var) Signs {
+	signs, bounds := AnySign, sc.boundsOf(v)
+	if len(bounds) == 0 {
+		return signs
+	}
+	slope := sc.Signs(c[1])
+	if slope.side() == 0 {
+		return sc.curvedFromBelow(c, v)
+	}
+	for _, b := range bounds {
+		if b.side != slope.side() || signs == Positive {
+			continue
+		}
+		if least := sc.narrow(sc.Add(c[0], sc.Mul(c[1], b.value)), Negative); least.within(Nonnegative) {
+			if b.strict && slope.strict() {
+				return Positive
+			}
+			signs &= least | Positive
+		}
+	}
+	return signs
+}
+
+// curvedFromBelow bounds the polynomial in v with coefficients c. With v = low + t, v = high − t
+// or v = (low + high·t)/(1 + t) for t ≥ 0, it is enough that no coefficient in t is negative.
+func (sc *Scope) curvedFromBelow(c []Frac, v poly.Var) Signs {
+	signs := AnySign
+	if len(c) == 3 && sc.Has(c[2], Positive) {
+		if room := sc.narrow(sc.Sub(sc.Mul(c[0], c[2]).Scale(number(4)), sc.Mul(c[1], c[1])), Negative); room.within(Nonnegative) {
+			signs = room | Positive
+		}
+	}
+	t := sc.variable(expr.OpBlank, "")
+	try := func(top, bottom Frac, open, closedFar bool) {
+		var terms []Frac
+		for i, coef := range c {
+			terms = append(terms, sc.Mul(coef, sc.Pow(top, number(i)), sc.Pow(bottom, number(len(c)-1-i))))
+		}
+		shifted, ok := sc.coefficients(sc.Add(terms...), t)
+		total := Zero
+		for i, coef := range shifted {
+			s := sc.narrow(coef, Negative)
+			if !s.within(Nonnegative) {
+				return
+			}
+			if i == 0 || open {
+				total = total.plus(s)
+			}
+		}
+		if closedFar && (len(shifted) < len(c) || !sc.Has(shifted[len(c)-1], Positive)) {
+			total |= Zero // at v = high the value is the last coefficient
+		}
+		if ok {
+			signs &= total | Positive
+		}
+	}
+	bounds := sc.boundsOf(v)
+	for _, b := range bounds {
+		if signs != Positive && len(c) > 2 {
+			try(sc.Add(b.value, poly.Of(t).Scale(number(b.side))), poly.One, b.strict, false)
+		}
+		for _, high := range bounds {
+			if signs != Positive && b.side > 0 && high.side < 0 {
+				try(sc.Add(b.value, sc.Mul(high.value, poly.Of(t))), sc.plus(poly.Of(t), 1), b.strict, !high.strict)
+			}
+		}
+	}
+	return signs
+}
+
+// byTransform finds the signs of a polynomial through exp and log, which increase, or under the sign of a sum.
+func (sc *Scope) byTransform(f Frac) Signs {
+	if len(f.Factors) == 0 {
+		return AnySign
+	}
+	signs, p := AnySign, f.Factors[0].Base.Poly
+	sc.Attempt(func() {
+		found := AnySign
+		if sc.surely(func() { found = sc.transformed(f, p) }) {
+			signs = found
+		}
+	})
+	return signs
+}
+
+func (sc *Scope) transformed(f Frac, p poly.Poly) Signs {
+	if signs := sc.closedSigns(f); signs.strict() {
+		return signs
+	}
+	scale := poly.Q{}
+	for _, v := range p.Vars() {
+		by := p.By(v)
+		if len(by) != 2 {
+			continue
+		}
+		low, high, gap := sc.Frac(by[0].Poly), sc.Frac(by[1].Poly), by[1].Exp
+		if sc.atoms[v].op == expr.OpLog && gap.Is(1) && high.IsConst() {
+			scale = scale.GCD(high.Coef)
+		}
+		if sc.atoms[v].op != expr.OpExp && gap.IsInt() || !sc.Has(poly.Of(v), Positive) {
+			continue
+		}
+		// high·v^gap + low compares as gap·log v does with log(−low/high).
+		if slope := sc.Signs(high); slope.strict() && sc.Signs(low) == slope.neg() {
+			logs := sc.Sub(sc.logAbs(poly.Of(v)).Scale(gap), sc.logAbs(sc.Quo(low, high)))
+			if signs := sc.Signs(logs).times(slope); signs != AnySign {
+				return signs
+			}
+		}
+	}
+	if scale.Sign() != 0 && len(p) <= 6 {
+		if signs := sc.Signs(sc.plus(sc.exp(f.Scale(scale.Inv())), -1)); signs != AnySign {
+			return signs
+		}
+	}
+	if binder, rest, ok := sc.gather(f); ok {
+		return sc.binderSigns(binder).plus(sc.Signs(rest))
+	}
+	return AnySign
+}

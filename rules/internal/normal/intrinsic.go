@@ -1,0 +1,146 @@
+package normal
+
+import (
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/poly"
+	"github.com/ergo/ergo/expr/refute"
+)
+
+// intrinsicSigns are the signs that an atom's function allows it.
+func (sc *Scope) intrinsicSigns(v poly.Var) Signs {
+	a := sc.atoms[v]
+	switch a.op {
+	case expr.OpPi, expr.OpExp, expr.OpDoubleFactorial:
+		return Positive
+	case expr.OpDelta:
+		return Nonnegative
+	case expr.OpAbs:
+		return sc.Signs(a.args[0]).pow(number(2))
+	case expr.OpLog:
+		return sc.Signs(sc.plus(a.args[0], -1))
+	case expr.OpErf, expr.OpAsin, expr.OpAtan:
+		return sc.Signs(a.args[0])
+	case expr.OpPow:
+		signs := sc.Signs(a.args[0])
+		if a.name != root && (signs&Negative == 0 || sc.IsInteger(a.args[1].Scale(half))) {
+			return signs&Zero | Positive
+		} else if a.name != root {
+			return signs | Nonzero
+		}
+		return signs.pow(half)
+	case expr.OpGamma:
+		if sc.Has(a.args[0], Positive) {
+			return Positive
+		}
+		return Nonzero
+	case expr.OpPolygamma:
+		if order := a.args[0].Coef; !isEven(order) {
+			return Positive
+		} else if order.Sign() > 0 && sc.Has(a.args[1], Positive) {
+			return Negative
+		}
+	case expr.OpBinomial:
+		if sc.IsInteger(a.args[0]) && sc.IsInteger(a.args[1]) && sc.Has(a.args[0], Nonnegative) {
+			return Nonnegative
+		}
+	case expr.OpFloor:
+		if sc.Has(a.args[0], Nonnegative) {
+			return Nonnegative
+		}
+	case expr.OpSin, expr.OpCos:
+		// sin is positive between 0 and π, and cos x = sin(x + π/2).
+		x := a.args[0]
+		if a.op == expr.OpCos {
+			x = sc.Add(x, sc.pi().Scale(half))
+		}
+		for _, sign := range []Signs{Positive, Negative} {
+			if from, to := sc.Signs(x), sc.Signs(sc.Sub(sc.pi(), x)); (from | to).within(Nonnegative) {
+				return sign | (from|to)&Zero
+			}
+			x = x.Neg()
+		}
+	case expr.OpSum, expr.OpProd, expr.OpIntegral, expr.OpSimplex, expr.OpCounts:
+		return sc.binderSigns(a.term)
+	case expr.OpExpect:
+		if signs := sc.Signs(a.args[0]); signs.side() != 0 {
+			return signs
+		}
+	}
+	return sc.closedSigns(poly.Of(v))
+}
+
+// binderSigns are the signs of a sum, a product or an integral whose body keeps to one sign.
+func (sc *Scope) binderSigns(t *expr.Term) Signs {
+	body := AnySign
+	sc.peek(t, func(inner *Scope, f Frac) { body = inner.Signs(f) })
+	switch {
+	case t.Op() == expr.OpProd && t.Uses(expr.OpInf):
+		return AnySign
+	case t.Op() == expr.OpProd && body&Negative != 0:
+		return body | Positive
+	case t.Op() == expr.OpProd:
+		return body&Zero | Positive
+	case body.side() == 0:
+		return AnySign
+	case sc.isInhabited(t):
+		return body
+	case t.Op() == expr.OpIntegral && !sc.knows(expr.Le(t.Arg(1), t.Arg(2))):
+		return AnySign
+	}
+	return body | Zero
+}
+
+// intrinsicBounds are the bounds that an atom's function puts on it.
+func (sc *Scope) intrinsicBounds(v poly.Var) []bound {
+	between := func(low, high Frac, strict bool) []bound { return []bound{{low, 1, strict}, {high, -1, strict}} }
+	a := sc.atoms[v]
+	var bounds []bound
+	switch a.op {
+	case expr.OpPi:
+		return between(poly.Const(poly.Ratio(333, 106)), poly.Const(poly.Ratio(355, 113)), true)
+	case expr.OpSin, expr.OpCos, expr.OpErf:
+		return between(constant(-1), poly.One, a.op == expr.OpErf)
+	case expr.OpAsin, expr.OpAtan:
+		return between(sc.pi().Scale(half.Neg()), sc.pi().Scale(half), a.op == expr.OpAtan)
+	case expr.OpDelta:
+		return between(Frac{}, poly.One, false)
+	case expr.OpFloor:
+		return []bound{{sc.plus(a.args[0], -1), 1, true}, {a.args[0], -1, false}}
+	case expr.OpAbs:
+		bounds = []bound{{a.args[0], 1, false}, {a.args[0].Neg(), 1, false}}
+	case expr.OpLog:
+		return between(sc.Sub(poly.One, sc.Quo(poly.One, a.args[0])), sc.plus(a.args[0], -1), false)
+	case expr.OpExp:
+		bounds = []bound{{sc.plus(a.args[0], 1), 1, false}}
+		if signs := sc.Signs(a.args[0]); signs.side() != 0 {
+			bounds = append(bounds, bound{poly.One, signs.side(), signs.strict()})
+		}
+	case expr.OpPow:
+		if a.name == parity {
+			return between(constant(-1), poly.One, false)
+		}
+	case expr.OpSym, expr.OpIndex:
+		return nil
+	}
+	if signs := sc.intrinsicSigns(v); signs.side() != 0 {
+		bounds = append(bounds, bound{Frac{}, signs.side(), signs.strict()})
+	}
+	return bounds
+}
+
+// closedSigns finds the sign of a constant such as log 2 − ½ by ball arithmetic, whose error bounds are rigorous.
+func (sc *Scope) closedSigns(f Frac) Signs {
+	for _, v := range f.Vars() {
+		t := sc.termOf(v)
+		if t.Uses(expr.OpSym, expr.OpIndex, expr.OpApply, expr.OpBlank, expr.OpOpaque) || t.Uses(binders...) {
+			return AnySign
+		}
+	}
+	sc.Spend(200)
+	if value, err := refute.Eval(sc.Term(f), refute.Point{}, 128); err == nil {
+		if sign, known := value.Sign(); known {
+			return signOf(number(sign))
+		}
+	}
+	return AnySign
+}

@@ -1,0 +1,273 @@
+package normal
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/poly"
+)
+
+// A Scope is a set of hypotheses, and what has been learnt from them.
+// A hypothesis that cannot be put to use is ignored.
+type Scope struct {
+	*Session
+	props []*expr.Term // as written
+	knowledge
+
+	memos  map[uint64]memo
+	signs  map[signQuery]Signs
+	bounds map[poly.Var][]bound
+}
+
+type knowledge struct {
+	facts      []fact
+	nonzero    []Frac // variables and irreducible polynomials
+	integers   []Frac
+	regular    []Frac                  // arguments off the poles of Γ
+	converging []poly.Var              // integrals, series and expectations
+	universal  []*expr.Term            // hypotheses about every index
+	seen       []poly.Var              // atoms to which those have been applied
+	values     map[poly.Var]*expr.Term // from equations; not changed once shared
+	nesting    int                     // of instances that are being learnt
+}
+
+// A fact is a polynomial that is positive, or if not strict, at least 0.
+type fact struct {
+	poly   poly.Poly
+	strict bool
+}
+
+// Assume returns a scope with more hypotheses.
+func (sc *Scope) Assume(props ...*expr.Term) *Scope {
+	props = expr.Conjuncts(props...)
+	all := slices.Concat(sc.props, props)
+	if slices.ContainsFunc(props, isEquation) {
+		return sc.from(all)
+	}
+	k := sc.knowledge
+	k.facts, k.nonzero, k.integers, k.regular = slices.Clip(k.facts), slices.Clip(k.nonzero), slices.Clip(k.integers), slices.Clip(k.regular)
+	k.converging, k.universal, k.seen = slices.Clip(k.converging), slices.Clip(k.universal), slices.Clip(k.seen)
+	inner := &Scope{Session: sc.Session, props: all, knowledge: k}
+	inner.learnAll(props)
+	return inner
+}
+
+// Hash tells scopes with different hypotheses apart, most of the time.
+func (sc *Scope) Hash() (hash uint64) {
+	for _, prop := range sc.props {
+		hash = 31*hash + prop.Hash()
+	}
+	return hash
+}
+
+func isEquation(prop *expr.Term) bool { return prop.Op() == expr.OpEq }
+
+// from builds a scope afresh. Equations are read with the help of the other
+// hypotheses, which are then read again in terms of the atoms that remain.
+func (s *Session) from(props []*expr.Term) *Scope {
+	sc := &Scope{Session: s, props: props}
+	sc.learnAll(props)
+	if len(sc.values) > 0 {
+		sc = &Scope{Session: s, props: props, knowledge: knowledge{values: sc.values}}
+		sc.learnAll(props)
+	}
+	return sc
+}
+
+// without is the scope of the other hypotheses.
+func (sc *Scope) without(drop func(prop *expr.Term) bool) *Scope {
+	if !slices.ContainsFunc(sc.props, drop) {
+		return sc
+	}
+	return sc.from(slices.DeleteFunc(slices.Clone(sc.props), drop))
+}
+
+// learnAll reads small hypotheses first and equations last, and comes back to those that needed a later one.
+func (sc *Scope) learnAll(props []*expr.Term) {
+	rank := func(prop *expr.Term) int {
+		switch prop.Op() {
+		case expr.OpInteger, expr.OpForAll:
+			return 0
+		case expr.OpEq:
+			return prop.Size() + 1<<29
+		}
+		return prop.Size()
+	}
+	props = slices.SortedStableFunc(slices.Values(props), func(a, b *expr.Term) int { return rank(a) - rank(b) })
+	for range 2 {
+		props = slices.DeleteFunc(props, sc.learn)
+	}
+}
+
+// learn reports whether it has made full use of prop.
+func (sc *Scope) learn(prop *expr.Term) (done bool) {
+	switch prop.Op() {
+	case expr.OpAnd:
+		sc.learnAll(prop.Args())
+		return true
+	case expr.OpForAll:
+		sc.universal, sc.seen = append(sc.universal, prop), nil
+		return true
+	case expr.OpImplies:
+		sc.Attempt(func() { done = sc.Holds(prop.Arg(0)) })
+		return done && sc.learn(prop.Arg(1))
+	case expr.OpOr, expr.OpRandom:
+		return true
+	}
+	f, ok := sc.read(prop)
+	if !ok {
+		return false
+	}
+	done = true
+	switch prop.Op() {
+	case expr.OpInteger:
+		sc.integers = append(sc.integers, f)
+	case expr.OpDefined:
+		if prop.Arg(0).Op() == expr.OpGamma {
+			sc.regular = append(sc.regular, f)
+		}
+	case expr.OpNe:
+		sc.learnNonzero(f)
+	case expr.OpLt, expr.OpLe:
+		done = sc.learnSign(f, prop.Op() == expr.OpLt)
+	case expr.OpEq:
+		if !f.IsZero() && !sc.solve(f, prop.Arg(0)) {
+			sc.learnSign(f, false)
+			sc.learnSign(f.Neg(), false)
+		}
+	}
+	sc.memos, sc.signs, sc.bounds = nil, nil, nil
+	return done
+}
+
+// read is the normal form of a hypothesis's operand, or of its right side less its left.
+// It may take for granted only that a lone integral, series or expectation in the hypothesis converges.
+func (sc *Scope) read(prop *expr.Term) (f Frac, ok bool) {
+	t := prop.Arg(0)
+	notes, err := sc.Attempt(func() {
+		switch {
+		case len(prop.Args()) == 2:
+			f = sc.Difference(prop.Arg(1), t)
+		case prop.Op() == expr.OpDefined && t.Op() == expr.OpGamma:
+			f = sc.Normal(t.Arg(0))
+		default:
+			f = sc.Normal(t)
+		}
+	})
+	for _, note := range notes {
+		if note.Kind == Advice {
+			sc.Learnt = append(sc.Learnt, note)
+		}
+	}
+	needs := Props(notes, Need)
+	if err != nil || len(needs) == 0 {
+		return f, err == nil
+	}
+	for _, v := range f.Vars() {
+		if len(needs) == 1 && needs[0].Equal(expr.Defined(sc.termOf(v))) && sc.atoms[v].op != expr.OpGamma {
+			sc.converging = append(sc.converging, v)
+			return f, true
+		}
+	}
+	return f, false
+}
+
+// Props lists the distinct propositions of the notes of one kind.
+func Props(notes []Note, kind NoteKind) []*expr.Term {
+	var props []*expr.Term
+	for _, note := range notes {
+		if note.Kind == kind && !slices.ContainsFunc(props, note.Prop.Equal) {
+			props = append(props, note.Prop)
+		}
+	}
+	return props
+}
+
+func (sc *Scope) learnNonzero(f Frac) {
+	for _, p := range sc.parts(f) {
+		sc.nonzero = append(sc.nonzero, p.base)
+		if a, ok := sc.is(p.base, expr.OpAbs); ok {
+			sc.learnNonzero(a.args[0])
+		}
+	}
+}
+
+// learnSign learns f > 0 or f ≥ 0, and reports whether that came down to the sign of one factor.
+func (sc *Scope) learnSign(f Frac, strict bool) bool {
+	if f.IsConst() {
+		return true
+	}
+	if strict {
+		sc.learnNonzero(f)
+		sc.signs = nil
+	}
+	// Strictly signed factors are divided out. In the others a denominator may as well be a factor.
+	rest, unknown := constant(f.Coef.Sign()), []Frac(nil)
+	for _, p := range sc.parts(f) {
+		signs := AnySign
+		if len(f.Mono)+len(f.Factors) > 1 || len(sc.Factor(f).Factors) > 1 {
+			signs = sc.Signs(p.base)
+		}
+		switch signs = signs.pow(p.exp); {
+		case signs == Positive || strict && signs.within(Nonnegative):
+		case signs == Negative || strict && signs.within(Nonpositive):
+			rest = rest.Neg()
+		default:
+			rest, unknown = sc.Mul(rest, sc.raise(part{p.base, p.exp.Abs()})), append(unknown, p.base)
+		}
+	}
+	if len(unknown) == 2 && poly.Same(sc.Mul(unknown...).Neg(), rest) {
+		// u·w ≤ 0 with u − w a positive number puts 0 between them.
+		if gap := sc.Sub(unknown[0], unknown[1]); gap.IsConst() {
+			side := number(gap.Coef.Sign())
+			return sc.learnSign(unknown[0].Scale(side), strict) && sc.learnSign(unknown[1].Scale(side.Neg()), strict)
+		}
+	}
+	for _, v := range rest.Vars() {
+		// b ≥ c·|u| gives b ≥ ±c·u.
+		if c, ok := sc.coefficients(rest, v); sc.atoms[v].op == expr.OpAbs && ok && len(c) == 2 && sc.Has(c[1], Negative) {
+			scaled := sc.Mul(c[1], sc.atoms[v].args[0])
+			sc.learnSign(sc.Add(c[0], scaled), strict)
+			sc.learnSign(sc.Sub(c[0], scaled), strict)
+		}
+	}
+	if strict && sc.IsInteger(rest) {
+		rest, strict = sc.plus(rest, -1), false
+	}
+	if p, below := sc.Expand(rest); below.Is(1) && len(p) > 0 {
+		sc.facts = append(sc.facts, fact{p, strict})
+	}
+	sc.signs, sc.bounds = nil, nil
+	return len(unknown) <= 1
+}
+
+// solve turns f = 0 into the value of an atom: the one on the equation's left if it can, and otherwise the latest.
+func (sc *Scope) solve(f Frac, left *expr.Term) bool {
+	rest := poly.One
+	for _, p := range sc.parts(f) {
+		if p.exp.Sign() > 0 && !sc.Has(p.base, Nonzero) {
+			rest = sc.Mul(rest, p.base)
+		}
+	}
+	vars := rest.Vars()
+	sc.Attempt(func() {
+		if v, ok := sc.Normal(left).Var(); ok && slices.Contains(vars, v) {
+			vars = slices.Insert(vars, 0, v)
+		}
+	})
+	for _, v := range vars {
+		switch sc.atoms[v].op {
+		case expr.OpPi, expr.OpExp, expr.OpAbs, expr.OpSin, expr.OpCos, expr.OpPow:
+			continue // these are not looked up
+		}
+		_, solved := sc.values[v]
+		if c, ok := sc.Coefficients(rest, poly.Of(v)); !solved && ok && len(c) == 2 && sc.Has(c[1], Nonzero) {
+			values := map[poly.Var]*expr.Term{v: sc.Term(sc.Quo(c[0].Neg(), c[1]))}
+			maps.Copy(values, sc.values)
+			sc.values = values
+			return true
+		}
+	}
+	return false
+}
