@@ -86,12 +86,13 @@ type binding[N any] struct {
 type evaluator[N number[N]] struct {
 	arithmetic[N]
 	*shared
-	bits    uint
-	goal    float64 // the bits of accuracy asked of integrals, series and limits
-	stride  float64 // the first step of quadrature
-	indices span    // what "every index" ranges over
-	free    func(v variable, bits uint) N
-	bound   []binding[N]
+	bits       uint
+	goal       float64 // the bits of accuracy asked of integrals, series and limits
+	stride     float64 // the first step of quadrature
+	indices    span    // what "every index" ranges over
+	faultsOnly bool    // integrals are examined for divergence, but not evaluated
+	free       func(v variable, bits uint) N
+	bound      []binding[N]
 
 	fault       *fault
 	estimated   bool    // some radius is an estimate and not a bound

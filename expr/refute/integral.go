@@ -81,7 +81,7 @@ func (e *evaluator[N]) quadrature(f func(N) N, from, to end[N]) N {
 	e.estimated = true
 	q := trapezoid[N]{evaluator: e, f: f, from: from, to: to, sum: e.real(0), peak: math.Inf(-1)}
 	h := e.stride
-	if !q.survey(h) {
+	if !q.survey(h) || e.faultsOnly {
 		return e.unknown()
 	}
 	estimate, lastChange := q.sum.Mul(e.real(h)), 0.0

@@ -116,7 +116,7 @@ func (s *sampler) admits(d *domain, x float64) bool {
 func (s *sampler) draw(d *domain, kind style) float64 {
 	x := s.pick(smallValues)
 	switch {
-	case kind == lengthy && d.whole:
+	case d.whole && (kind == lengthy || kind == farAndWide && s.problem.options.Quick):
 		x = float64(4 + s.random.IntN(4))
 	case kind == extremal && s.random.IntN(4) > 0:
 		if edge := s.nearEnd(d); s.admits(d, edge) {

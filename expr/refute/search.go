@@ -139,13 +139,14 @@ func (s *search) examine() bool {
 	if screened.status == fails {
 		return s.confirm(p, screened.claim, screened.gap.Approx(), 0, screened.depth())
 	}
-	return s.inspect(p, 128, 24)
+	// Once the claim has held a few times, a point that defeats floats is worth only a look for divergence.
+	return s.inspect(p, 128, 24, s.result.Agreed >= 2)
 }
 
 // inspect judges a point in balls from the start.
-func (s *search) inspect(p Point, bits uint, goal float64) bool {
+func (s *search) inspect(p Point, bits uint, goal float64, faultsOnly bool) bool {
 	e := p.evaluator(s.shared, bits, goal)
-	e.stride = 0.5
+	e.stride, e.faultsOnly = 0.5, faultsOnly
 	j := judge(e, s.terms)
 	switch {
 	case j.status == fails && j.estimated:
@@ -158,7 +159,7 @@ func (s *search) inspect(p Point, bits uint, goal float64) bool {
 	}
 	// Numbers far from 1 may cancel, or make a difference as small as their cube.
 	if needed := uint(min(3*e.extreme+128, maxBits)); needed > 2*bits && !j.estimated && !isZero(j.gap) && e.extreme < maxBits {
-		return s.inspect(p, needed, goal)
+		return s.inspect(p, needed, goal, faultsOnly)
 	}
 	if j.status == passes {
 		s.result.Agreed++
@@ -200,9 +201,9 @@ func (s *search) magnify() bool {
 	if slices.ContainsFunc(s.terms, func(t *expr.Term) bool {
 		return t.Uses(expr.OpIntegral, expr.OpInf, expr.OpLimit, expr.OpSimplex)
 	}) {
-		return !quick && s.meets(s.agreeable) && s.inspect(s.agreeable, 128, maxGoal-12)
+		return !quick && s.meets(s.agreeable) && s.inspect(s.agreeable, 128, maxGoal-12, false)
 	}
-	return s.meets(s.agreeable) && s.inspect(s.agreeable, 256, maxGoal)
+	return s.meets(s.agreeable) && s.inspect(s.agreeable, 256, maxGoal, false)
 }
 
 func (s *search) accept(p Point, j judgement[ball.Ball]) bool {
