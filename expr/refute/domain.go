@@ -149,7 +149,7 @@ func (p *problem) addConventions() {
 		if p.options.Lenient && len(symbol) == 1 && slices.Contains([]byte("ijklmnKLMN"), symbol[0]) && !d.stated {
 			d.whole = true
 		}
-		if !d.size || d.declared && !p.options.Lenient {
+		if !d.size || p.options.Literal || d.declared && !p.options.Lenient {
 			continue
 		}
 		if math.IsInf(d.low, -1) && d.high >= 1 {

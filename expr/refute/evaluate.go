@@ -90,6 +90,7 @@ type evaluator[N number[N]] struct {
 	goal       float64 // the bits of accuracy asked of integrals, series and limits
 	stride     float64 // the first step of quadrature
 	indices    span    // what "every index" ranges over
+	generous   bool    // in a proposition, numbers that are too close to tell apart are equal
 	faultsOnly bool    // integrals are examined for divergence, but not evaluated
 	free       func(v variable, bits uint) N
 	bound      []binding[N]

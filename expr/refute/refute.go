@@ -36,6 +36,9 @@ type Options struct {
 	// side is undefined is skipped, unless all are or it diverges within stated
 	// ranges. A symbol with no stated range is positive, if that gives the sides values.
 	Lenient bool
+	// Literal drops the conventions that an undeclared length starts at 1, and that
+	// an undeclared subscript lies within the sums over its family.
+	Literal bool
 	// Quick tries fewer points, and does not take integrals, series and limits to high precision.
 	Quick bool
 	// Random models the variables that are declared random by a joint distribution with three
@@ -44,8 +47,8 @@ type Options struct {
 	// Smooth puts a generic smooth function for each one known only by name.
 	// That is right only if the claim is meant for every such function.
 	Smooth bool
-	// SpotCheck accepts a hypothesis about every real number if it holds at a spread of them.
-	// A witness is then no longer certain.
+	// SpotCheck accepts a hypothesis about every real number if it holds at a spread of them, and
+	// an equation whose sides are too close to tell apart. A witness is then no longer certain.
 	SpotCheck bool
 }
 

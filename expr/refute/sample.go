@@ -65,7 +65,7 @@ type slot struct {
 func newSampler(p *problem, budget *shared) *sampler {
 	s := &sampler{problem: p}
 	s.random = rand.New(&s.source)
-	s.evaluator = evaluator[rough]{arithmetic: floats, shared: budget, bits: 53, goal: roughGoal, stride: 0.5, free: s.lookUp}
+	s.evaluator = evaluator[rough]{arithmetic: floats, shared: budget, bits: 53, goal: roughGoal, stride: 0.5, generous: true, free: s.lookUp}
 	return s
 }
 
@@ -390,7 +390,8 @@ func (s *sampler) point() Point {
 
 // meets reports whether a point provably satisfies the hypotheses.
 func (s *sampler) meets(p Point) bool {
-	e := p.evaluator(s.shared, 96, 32)
+	e := p.evaluator(s.shared, 64, 20)
+	e.generous = s.problem.options.SpotCheck
 	return !slices.ContainsFunc(s.given, func(h *expr.Term) bool { return e.holds(h) != yes }) && s.steps > 0
 }
 

@@ -122,7 +122,7 @@ func (e *evaluator[N]) atom(prop *expr.Term) truth {
 		}
 	case prop.Op() == expr.OpInteger:
 		v, _ := e.try(prop.Arg(0))
-		if whole := isWhole(v); e.rigorous || !v.Finite() || whole != maybe {
+		if whole := isWhole(v); !e.generous || !v.Finite() || whole != maybe {
 			return whole
 		}
 		return yes
@@ -142,7 +142,7 @@ func (e *evaluator[N]) atom(prop *expr.Term) truth {
 	return maybe
 }
 
-// order is the sign of a − b, of which one may be infinite. Floats that are too close to tell apart count as equal.
+// order is the sign of a − b, of which one may be infinite.
 func (e *evaluator[N]) order(a, b *expr.Term) (sign int, known bool) {
 	if expr.Infinity(a) != 0 && expr.Infinity(b) != 0 {
 		return (expr.Infinity(a) - expr.Infinity(b)) / 2, true
@@ -154,5 +154,5 @@ func (e *evaluator[N]) order(a, b *expr.Term) (sign int, known bool) {
 	}
 	gap := x.Sub(y)
 	sign, known = gap.Sign()
-	return sign, known || !e.rigorous && gap.Finite()
+	return sign, known || e.generous && gap.Finite()
 }
