@@ -89,7 +89,7 @@ func (r *Ring) findLinearDivisor(p Poly, u Power, by []Coefficient) (*Primitive,
 	isRoot := func(x float64) bool {
 		var sum, size float64
 		for i, c := range by {
-			term := samples[i] * math.Pow(x, c.Exp.Quo(u.Exp).float())
+			term := samples[i] * math.Pow(x, c.Exp.Quo(u.Exp).Float())
 			sum, size = sum+term, size+math.Abs(term)
 		}
 		return math.Abs(sum) <= 1e-9*size
@@ -167,7 +167,7 @@ func Primes(q Q) []Prime {
 				primes = append(primes, Prime{Int(p), count})
 			}
 		}
-		if root := Int(int64(math.Sqrt(min(n.float(), 1e30)))); !n.Is(1) && root.Mul(root).Cmp(n) == 0 {
+		if root := Int(int64(math.Sqrt(min(n.Float(), 1e30)))); !n.Is(1) && root.Mul(root).Cmp(n) == 0 {
 			n, each = root, 2*each
 		}
 		if !n.Is(1) {

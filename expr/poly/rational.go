@@ -170,7 +170,8 @@ func (q Q) Bits() int {
 	return q.big.Num().BitLen() + q.big.Denom().BitLen()
 }
 
-func (q Q) float() float64 {
+// Float is the nearest float64.
+func (q Q) Float() float64 {
 	if q.big != nil {
 		f, _ := q.big.Float64()
 		return f

@@ -122,9 +122,9 @@ func (r *Ring) intern(p Poly) *Primitive {
 
 func (r *Ring) sampleOf(p Poly) (total float64) {
 	for _, s := range p {
-		product := s.Coef.float()
+		product := s.Coef.Float()
 		for _, power := range s.Mono {
-			product *= math.Pow(r.vars[power.Var].sample, power.Exp.float())
+			product *= math.Pow(r.vars[power.Var].sample, power.Exp.Float())
 		}
 		total += product
 	}

@@ -56,9 +56,7 @@ func (s Signs) side() int {
 func (sc *Scope) fromBelow(f Frac) Signs {
 	signs, tries := AnySign, 0
 	p, _ := sc.Expand(f)
-	isLinear := !slices.ContainsFunc(p, func(s poly.Summand) bool {
-		return len(s.Mono) > 1 || len(s.Mono) == 1 && (!s.Mono[0].Exp.Is(1) || len(sc.atoms[s.Mono[0].Var].args) > 0)
-	})
+	isLinear := sc.isLinear(p)
 	if !isLinear {
 		for _, known := range sc.facts { // f is a multiple of a fact, give or take a number
 			scale := p[0].Coef.Quo(known.poly[0].Coef)
@@ -86,6 +84,17 @@ func (sc *Scope) fromBelow(f Frac) Signs {
 		}
 	}
 	return signs
+}
+
+// isLinear reports whether p is linear in symbols and members of families.
+func (sc *Scope) isLinear(p poly.Poly) bool {
+	return !slices.ContainsFunc(p, func(s poly.Summand) bool {
+		if len(s.Mono) != 1 {
+			return len(s.Mono) > 1
+		}
+		op := sc.atoms[s.Mono[0].Var].op
+		return !s.Mono[0].Exp.Is(1) || op != expr.OpSym && op != expr.OpIndex
+	})
 }
 
 // linearFromBelow bounds c[0] + c[1]·v.
@@ -161,7 +170,7 @@ func (sc *Scope) curvedFromBelow(c []Frac, v poly.Var) Signs {
 
 // byTransform finds the signs of a polynomial through exp and log, which increase, or under the sign of a sum.
 func (sc *Scope) byTransform(f Frac) Signs {
-	if len(f.Factors) == 0 {
+	if len(f.Factors) == 0 || sc.isLinear(f.Factors[0].Base.Poly) {
 		return AnySign
 	}
 	signs, p := AnySign, f.Factors[0].Base.Poly

@@ -47,6 +47,10 @@ func instanceAt(prop, site, atom *expr.Term) *expr.Term {
 		if pattern.Op() != site.Op() || pattern.Name() != site.Name() {
 			continue
 		}
+		// A hypothesis about Σ_k r_nk is for that sum, and one about r_nk is for r_nk.
+		if slices.ContainsFunc(expr.FreeSymbols(pattern), func(name string) bool { return !prop.Has(name) }) != atom.Op().IsBinder() {
+			continue
+		}
 		with := expr.Bindings{}
 		bindArguments(pattern, site, func(name string, value *expr.Term) {
 			isBound := func(symbol string) bool { return !atom.Has(symbol) }

@@ -98,7 +98,9 @@ func (sc *Scope) intrinsicBounds(v poly.Var) []bound {
 	switch a.op {
 	case expr.OpPi:
 		return between(poly.Const(poly.Ratio(333, 106)), poly.Const(poly.Ratio(355, 113)), true)
-	case expr.OpSin, expr.OpCos, expr.OpErf:
+	case expr.OpCos:
+		return between(constant(-1), poly.One, sc.Has(poly.Of(sc.variable(expr.OpSin, "", a.args...)), Nonzero))
+	case expr.OpSin, expr.OpErf:
 		return between(constant(-1), poly.One, a.op == expr.OpErf)
 	case expr.OpAsin, expr.OpAtan:
 		return between(sc.pi().Scale(half.Neg()), sc.pi().Scale(half), a.op == expr.OpAtan)

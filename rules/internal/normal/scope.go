@@ -15,9 +15,10 @@ type Scope struct {
 	props []*expr.Term // as written
 	knowledge
 
-	memos  map[uint64]memo
-	signs  map[signQuery]Signs
-	bounds map[poly.Var][]bound
+	memos   map[uint64]memo
+	signs   map[signQuery]Signs
+	bounds  map[poly.Var][]bound
+	samples []*sample
 }
 
 type knowledge struct {
@@ -29,7 +30,6 @@ type knowledge struct {
 	universal  []*expr.Term            // hypotheses about every index
 	seen       []poly.Var              // atoms to which those have been applied
 	values     map[poly.Var]*expr.Term // from equations; not changed once shared
-	nesting    int                     // of instances that are being learnt
 }
 
 // A fact is a polynomial that is positive, or if not strict, at least 0.
@@ -137,7 +137,7 @@ func (sc *Scope) learn(prop *expr.Term) (done bool) {
 			sc.learnSign(f.Neg(), false)
 		}
 	}
-	sc.memos, sc.signs, sc.bounds = nil, nil, nil
+	sc.memos, sc.signs, sc.bounds, sc.samples = nil, nil, nil, nil
 	return done
 }
 
@@ -238,7 +238,7 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 	if p, below := sc.Expand(rest); below.Is(1) && len(p) > 0 {
 		sc.facts = append(sc.facts, fact{p, strict})
 	}
-	sc.signs, sc.bounds = nil, nil
+	sc.signs, sc.bounds, sc.samples = nil, nil, nil
 	return len(unknown) <= 1
 }
 

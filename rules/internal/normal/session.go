@@ -37,6 +37,8 @@ type Session struct {
 	refined   bool // an angle's unit has shrunk, so earlier forms are stale
 	notes     []Note
 	depth     int // of the sign prover's recursion
+	effort    int // searches for the present question about a sign
+	nesting   int // of instances of hypotheses that are being learnt
 	cuts      int // how often the sign prover has been stopped short
 }
 

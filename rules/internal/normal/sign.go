@@ -148,8 +148,10 @@ type signQuery struct {
 	unwanted Signs
 }
 
-// deepestSignProof bounds how many bounds may be chained.
-const deepestSignProof = 7
+const (
+	deepestSignProof = 7  // bounds that may be chained
+	longestSignProof = 60 // polynomials that may be looked at for one question
+)
 
 // search finds the signs of a variable or an irreducible polynomial. A question that comes up within its own answer is left open there.
 func (sc *Scope) search(base Frac, unwanted Signs) Signs {
@@ -165,7 +167,12 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 	if asked && known != 0 {
 		return known
 	}
-	if asked || sc.depth >= deepestSignProof {
+	if sc.depth == 0 {
+		sc.effort = 0
+	} else if !isVar {
+		sc.effort++
+	}
+	if asked || sc.depth >= deepestSignProof || !isVar && sc.effort > longestSignProof {
 		sc.cuts++
 		return AnySign
 	}
@@ -186,13 +193,19 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 	if sc.isNonzero(base) {
 		signs &= Nonzero
 	}
-	if unwanted&Negative != 0 && !signs.strict() && (unwanted == Negative || signs != Nonpositive) {
+	if unwanted == Nonzero && signs.side() != 0 {
+		unwanted &^= signs // all that is left to do is to rule out 0
+	}
+	if !isVar && !signs.strict() && !sc.isLinear(query.p.Poly) {
+		unwanted &^= sc.seenSigns(query.p.Poly)
+	}
+	if unwanted&Negative != 0 && !signs.strict() {
 		signs &= sc.fromBelow(base)
 	}
 	if unwanted&Positive != 0 && !signs.strict() && (unwanted == Positive || signs != Nonnegative) {
 		signs &= sc.fromBelow(base.Neg()).neg()
 	}
-	if signs&unwanted != 0 && !signs.strict() {
+	if unwanted != 0 && !signs.strict() && sc.depth <= 4 {
 		signs &= sc.byTransform(base)
 	}
 	if signs == 0 { // the hypotheses contradict each other, and nothing is drawn from that

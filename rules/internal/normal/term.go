@@ -68,11 +68,14 @@ func (sc *Scope) Powers(f Frac) (poly.Q, []Power) {
 
 // readsNegative reports whether a polynomial is better written as its negation.
 func (sc *Scope) readsNegative(f Frac) bool {
-	if signs := sc.Signs(f); signs.within(Nonnegative) || signs.within(Nonpositive) {
-		return signs.within(Nonpositive)
+	p := f.Factors[0].Base.Poly
+	if len(p) <= 4 && len(f.Vars()) <= 4 {
+		if side := sc.Signs(f).side(); side != 0 {
+			return side < 0
+		}
 	}
 	balance := 0
-	for _, summand := range f.Factors[0].Base.Poly {
+	for _, summand := range p {
 		balance += summand.Coef.Sign()
 	}
 	return balance < 0
