@@ -8,7 +8,10 @@ import (
 )
 
 // maxAttempts bounds the number of antiderivatives that are sought for the parts of one integrand.
-const maxAttempts = 48
+const maxAttempts = 24
+
+// maxInner bounds the size of a term that is tried as the inner function of the chain rule.
+const maxInner = 16
 
 // antiderivative evaluates a proper integral.
 func (p *problem) antiderivative() bool {
@@ -16,7 +19,7 @@ func (p *problem) antiderivative() bool {
 }
 
 func (p *problem) improperAntiderivative() bool {
-	return p.less(p.lo, p.hi) && p.byAntiderivative("improper-antiderivative")
+	return !p.expands() && p.less(p.lo, p.hi) && p.byAntiderivative("improper-antiderivative")
 }
 
 func (p *problem) byAntiderivative(rule string) bool {
@@ -114,6 +117,7 @@ func (p *problem) byChainRule(s shape) term {
 	var guesses []term
 	for _, f := range factors {
 		switch base := unsigned(f.Base); {
+		case base.Size() > maxInner:
 		case p.varies(f.Exponent):
 			guesses = append(guesses, expr.Pow(f.Base, f.Exponent))
 		case base.Op() == expr.OpCos && f.Exponent.IsInt(-2):
@@ -156,17 +160,14 @@ func (p *problem) byParts(s shape) term {
 	return expr.Sub(expr.Mul(u, v), rest)
 }
 
-// bySummands multiplies out one sum, so that parts which diverge alone stay in one antiderivative.
+// bySummands multiplies out a part of the integrand. The kernel does that for the whole.
 func (p *problem) bySummands(s shape) term {
-	i := slices.IndexFunc(s.factors, func(f rules.Power) bool { return expands(f) && f.Base.Op() == expr.OpAdd })
-	if i < 0 {
+	if p.attempts == 1 || !s.expands() {
 		return nil
 	}
-	sum := s.factors[i]
-	rest := expr.Div(product(s.factors), sum.Base)
-	var terms []term
-	for _, summand := range sum.Base.Args() {
-		terms = append(terms, expr.Mul(summand, rest))
+	summands, ok := p.inside.Summands(product(s.factors))
+	if !ok || len(summands) < 2 {
+		return nil
 	}
-	return p.total(terms...)
+	return p.total(summands...)
 }

@@ -64,11 +64,6 @@ func (p *problem) try(rule string, with expr.Bindings) bool {
 	return p.goal.Try(rules.Step{Rule: rule, With: with})
 }
 
-// reduce proposes a rule whose result is worth having even with integrals left in it.
-func (p *problem) reduce(rule string, with expr.Bindings) bool {
-	return p.goal.Reduce(rules.Step{Rule: rule, With: with})
-}
-
 // whole binds the integral itself, for a rule about the integral of any f from a to b.
 func (p *problem) whole() expr.Bindings {
 	return expr.Bindings{"f": p.function(p.body), "a": p.lo, "b": p.hi}

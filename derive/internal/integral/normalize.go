@@ -32,6 +32,8 @@ func (p *problem) purePower() bool {
 	}
 	with := expr.Bindings{"a": next(p.power), "n": n}
 	switch {
+	case p.bounded() && n.IsInt(0) && p.outside.Holds(expr.And(expr.Integer(p.power), expr.Ge(p.power, expr.Zero))):
+		return p.try("monomial-integral", expr.Bindings{"a": p.lo, "b": p.hi, "n": p.power})
 	case p.lo.IsInt(0) && p.bounded():
 		with["b"] = p.hi
 		return p.try("power-integral", with)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/rules"
 )
 
 // maxTurns is how many half-turns from the origin the zeros of a wave are sought.
@@ -17,13 +18,17 @@ func (p *problem) split() bool {
 				return p.fold(c)
 			}
 			if p.less(p.lo, c) && p.less(c, p.hi) {
-				with := p.whole()
-				with["c"] = c
-				return p.reduce("split-range", with)
+				return p.cut(c)
 			}
 		}
 	}
 	return false
+}
+
+func (p *problem) cut(c term) bool {
+	with := p.whole()
+	with["c"] = c
+	return p.goal.Reduce(rules.Step{Rule: "split-range", With: with})
 }
 
 func (p *problem) fold(middle term) bool {

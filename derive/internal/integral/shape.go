@@ -23,14 +23,22 @@ func (p *problem) shapeOf(t term) shape {
 		constant, factors = expr.One, []rules.Power{{Base: t, Exponent: expr.One}}
 	}
 	s := shape{constant: constant, power: expr.Zero, factors: factors}
-	for _, f := range factors {
+	for i, f := range factors {
+		if f.Base.Op() == expr.OpPow { // a symbolic power of a base that may be 0
+			f = rules.Power{Base: f.Base.Arg(0), Exponent: p.simplify(expr.Mul(f.Base.Arg(1), f.Exponent))}
+			factors[i] = f
+		}
 		switch base := unsigned(f.Base); {
 		case !base.Has(p.x.Name()) && s.exponent == nil:
 			s.exponent = logarithm(f)
 		case !base.Has(p.x.Name()):
 			s.exponent = expr.Add(s.exponent, logarithm(f))
 		case base.Equal(p.x) && !p.varies(f.Exponent):
-			s.power = f.Exponent
+			if s.power.IsInt(0) {
+				s.power = f.Exponent
+			} else {
+				s.power = p.simplify(expr.Add(s.power, f.Exponent))
+			}
 		case base.Op() == expr.OpLog && isPolynomial(f):
 			s.logs = append(s.logs, rules.Power{Base: base.Arg(0), Exponent: f.Exponent})
 		default:
@@ -66,6 +74,9 @@ func isPolynomial(f rules.Power) bool { return isNatural(f.Exponent) }
 
 // expands reports whether f is a power of a sum that the kernel will multiply out.
 func expands(f rules.Power) bool { return isPolynomial(f) && unsigned(f.Base).Op() == expr.OpAdd }
+
+// expands reports whether the kernel can multiply out the integrand into simpler ones.
+func (s shape) expands() bool { return slices.ContainsFunc(s.others, expands) }
 
 // weights are the other factors that are not polynomials in their bases.
 func (s shape) weights() []rules.Power {

@@ -24,10 +24,14 @@ func (p *problem) center() bool {
 		if _, ok := p.polynomial(p.exponent, 2); ok || len(p.weights()) > 0 && !p.singularAt(p.hi) {
 			origin = expr.Zero
 		}
-		return p.goal.Reduce(p.linear(origin, expr.Int(-1)))
+		return p.goal.Try(p.linear(origin, expr.Int(-1)))
 	case p.openAbove():
 		return !p.lo.IsInt(0) && p.startsAtEnd() && p.goal.Try(p.linear(p.lo, expr.One))
-	case !p.bounded() || p.exponent != nil || !p.less(p.lo, p.hi):
+	case p.body.Uses(expr.OpSin, expr.OpCos):
+		// The addition formulas have spread a wave about m over several terms, which come together again.
+		m := p.simplify(expr.Div(expr.Add(p.lo, p.hi), expr.Two))
+		return m.Op() == expr.OpSym && p.body.Has(m.Name()) && p.goal.Try(p.linear(m, expr.One))
+	case p.exponent != nil || !p.less(p.lo, p.hi):
 		return false
 	case p.lo.IsInt(0) && p.hi.IsInt(1):
 		return false
@@ -107,9 +111,9 @@ func (p *problem) substituteExponential() bool {
 	}
 	s := p.simplify(expr.Div(expr.One, expr.Abs(rates[0])))
 	if p.onLine() {
-		return p.try("exponential-substitution", expr.Bindings{"f": p.function(p.body), "m": expr.Zero, "s": s})
+		return p.try("exponential-substitution", expr.Bindings{"f": p.function(p.body), "s": s})
 	}
-	return p.change(expr.Mul(s, expr.Log(p.x)), func(end term) term { return expr.Exp(expr.Div(end, s)) })
+	return !p.openBelow() && p.goal.Try(p.change(expr.Mul(s, expr.Log(p.x)), func(end term) term { return expr.Exp(expr.Div(end, s)) }))
 }
 
 // substituteLogarithm applies where log x is more than a factor.
@@ -121,12 +125,12 @@ func (p *problem) substituteLogarithm() bool {
 	if p.lo.IsInt(0) && p.openAbove() {
 		return p.try("logarithmic-substitution", expr.Bindings{"f": p.function(p.body)})
 	}
-	return p.change(expr.Exp(p.x), func(end term) term {
+	return p.goal.Try(p.change(expr.Exp(p.x), func(end term) term {
 		if end.IsInt(0) {
 			return expr.Neg(expr.Inf)
 		}
 		return expr.Log(end)
-	})
+	}))
 }
 
 // substitutePower takes u = x^c, where the exponent or the weight is a function of x^c.
@@ -147,12 +151,17 @@ func (p *problem) substitutePower() bool {
 	if c == nil || c.IsInt(1) || c.IsInt(2) && p.exponent == nil && p.bounded() {
 		return false
 	}
-	return p.change(expr.Pow(p.x, expr.Div(expr.One, c)), func(end term) term { return expr.Pow(end, c) })
+	return p.goal.Try(p.byPower(expr.One, c))
 }
 
-// change substitutes x = g(u), for an increasing g, written in x, with the given inverse.
+// byPower is the step u = b x^c.
+func (p *problem) byPower(b, c term) rules.Step {
+	return p.change(expr.Pow(expr.Div(p.x, b), expr.Div(expr.One, c)), func(end term) term { return expr.Mul(b, expr.Pow(end, c)) })
+}
+
+// change is the step x = g(u), for an increasing g, written in x, with the given inverse.
 // It must take +∞ to itself.
-func (p *problem) change(g term, inverse func(term) term) bool {
+func (p *problem) change(g term, inverse func(term) term) rules.Step {
 	with := p.whole()
 	image := func(end term) term {
 		if expr.Infinity(end) != 0 {
@@ -161,59 +170,5 @@ func (p *problem) change(g term, inverse func(term) term) bool {
 		return p.simplify(inverse(end))
 	}
 	with["g"], with["c"], with["d"] = p.function(g), image(p.lo), image(p.hi)
-	return !p.openBelow() && p.try("substitution", with)
-}
-
-// standardize gives an integral with no closed form an origin and a unit that depend on its integrand alone.
-func (p *problem) standardize() bool {
-	if slices.ContainsFunc(p.others, expands) && len(p.weights()) == 0 {
-		return false
-	}
-	m, s := p.frame()
-	if m.IsInt(0) && s.IsInt(1) {
-		return p.lowerPower()
-	}
-	return p.outside.Holds(expr.Ne(s, expr.Zero)) && (p.bounded() || p.outside.Holds(expr.Gt(s, expr.Zero))) && p.goal.Reduce(p.linear(m, s))
-}
-
-// frame is the origin m and the unit s of the natural variable (x − m)/s.
-func (p *problem) frame() (m, s term) {
-	for _, argument := range p.arguments(p.body, expr.OpApply, expr.OpErf, expr.OpSin, expr.OpCos, expr.OpGamma) {
-		if c, ok := p.polynomial(argument, 1); ok {
-			return p.middle(argument), p.simplify(expr.Div(expr.One, expr.Abs(c[1])))
-		}
-	}
-	weights := p.weights()
-	if isNatural(p.power) {
-		for _, f := range append(weights, rules.Power{Base: p.exponent}) {
-			if f.Base == nil || !f.Base.Uses(expr.OpAdd) {
-				continue
-			}
-			if m := p.middle(f.Base); m != nil && !m.IsInt(0) && len(weights) <= 1 && len(weights)+len(p.logs) > 0 {
-				return m, expr.One
-			}
-			break
-		}
-	}
-	if p.exponent != nil {
-		if b, ok := p.binomialOf(p.exponent); ok && len(weights) == 0 {
-			return expr.Zero, p.simplify(expr.Pow(expr.Abs(b.coefficient), expr.Neg(expr.Div(expr.One, b.degree))))
-		}
-	}
-	if weight, ok := gather(weights); ok {
-		if b, ok := p.binomialOf(weight.Base); ok {
-			return expr.Zero, p.simplify(expr.Pow(expr.Abs(expr.Div(b.constant, b.coefficient)), expr.Div(expr.One, b.degree)))
-		}
-	}
-	return expr.Zero, expr.One
-}
-
-// lowerPower integrates x^a e^(±x) by parts while a is known to be positive, which gives the recurrence of the incomplete Gamma function.
-func (p *problem) lowerPower() bool {
-	if _, ok := p.polynomial(p.exponent, 1); !ok || len(p.others)+len(p.logs) > 0 || !p.less(expr.Zero, p.power) || !p.less(p.lo, p.hi) {
-		return false
-	}
-	with := p.whole()
-	with["f"], with["g"] = p.function(expr.Pow(p.x, p.power)), p.function(expr.Exp(p.exponent))
-	return p.reduce("integration-by-parts", with)
+	return rules.Step{Rule: "substitution", With: with}
 }
