@@ -54,6 +54,8 @@ func isKey(t *expr.Term) bool {
 	return t.Op().IsBinder()
 }
 
+func isCall(t *expr.Term) bool { return isKey(t) && !t.Op().IsBinder() }
+
 // candidates are the instances of rules whose left sides occur in the claim or in what is left of it.
 // A rule that is an inequality is matched against the whole claim. The built-in rules about binders are left to their tactics.
 func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
@@ -62,7 +64,7 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 		sites = append(slices.Collect(left.All()), sites...)
 	}
 	isPlainEquation := s.claim.Op() == expr.OpEq && !slices.ContainsFunc(sites, isKey)
-	var steps []rules.Step
+	steps := s.repeatedDerivatives(given)
 	var instances []*expr.Term
 	var scope *rules.Scope
 	for _, r := range slices.Backward(s.rules().All()) {
@@ -71,7 +73,7 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 			continue
 		}
 		statement, err := r.Statement()
-		if err != nil || !isUsers && statement.From != nil && statement.From.Op().IsBinder() {
+		if err != nil || !isUsers && statement.From != nil && !isCall(statement.From) {
 			continue
 		}
 		if scope == nil {
@@ -82,6 +84,30 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 			if !slices.ContainsFunc(instances, instance.Equal) && len(steps) < 16 {
 				steps, instances = append(steps, rules.Step{Rule: r.ID, With: with}), append(instances, instance)
 			}
+		}
+	}
+	return steps
+}
+
+// repeatedDerivatives takes the other side of a claim about the n-th derivative for the general formula,
+// on the interval that the hypotheses give the variable.
+func (s *search) repeatedDerivatives(given []*expr.Term) (steps []rules.Step) {
+	for i, side := range s.claim.Args() {
+		if s.claim.Op() != expr.OpEq || side.Op() != expr.OpDeriv || side.Arg(1).Op() != expr.OpSym || side.Arg(2).Op() != expr.OpSym {
+			continue
+		}
+		x, n := side.Arg(1), side.Arg(2)
+		ends := [2]*expr.Term{expr.Neg(expr.Inf), expr.Inf}
+		for _, prop := range given {
+			if at := slices.IndexFunc(prop.Args(), x.Equal); prop.Op() == expr.OpLt && at >= 0 {
+				ends[1-at] = prop.Arg(1 - at)
+			}
+		}
+		for _, first := range []*expr.Term{expr.Zero, expr.One} {
+			steps = append(steps, rules.Step{Rule: "repeated-derivative", With: expr.Bindings{
+				"f": expr.Lambda(x.Name(), side.Arg(0)), "g": expr.Lambda(n.Name(), expr.Lambda(x.Name(), s.claim.Arg(1-i))),
+				"x": x, "n": n, "m": first, "a": ends[0], "b": ends[1],
+			}})
 		}
 	}
 	return steps

@@ -112,21 +112,47 @@ func (s *search) elaborate(given []*expr.Term, plain attempt, depth int) attempt
 		return best
 	}
 	for _, pivot := range s.pivots(given, best.stuck()) {
-		theorem, err := rules.ByCases(given, s.claim, pivot, func(given []*expr.Term) (*rules.Theorem, error) {
-			a := s.check(s.problem(given))
-			if !a.complete() {
-				a = s.elaborate(given, a, depth+1)
-			}
-			if a.err == nil && !a.complete() {
-				a.err = errors.New("a case needs a condition")
-			}
-			return a.theorem, a.err
-		})
+		theorem, err := rules.ByCases(given, s.claim, pivot, s.subproof(depth+1))
 		if err == nil {
 			return attempt{theorem: theorem}
 		}
 	}
+	if left := best.stuck().Left; depth == 0 && left != nil && left.Uses(expr.OpSum, expr.OpProd) {
+		for _, pivot := range given {
+			if pivot.Op() == expr.OpLe && isUpperBound(pivot.Arg(1), left) {
+				if theorem, err := rules.ByInduction(given, s.claim, pivot, s.subproof(deepestSplits)); err == nil {
+					return attempt{theorem: theorem}
+				}
+			}
+		}
+	}
 	return best
+}
+
+// subproof proves a case, or a part of an induction, with no conditions.
+func (s *search) subproof(depth int) rules.Subproof {
+	return func(given []*expr.Term, claim *expr.Term) (*rules.Theorem, error) {
+		defer func(outer *expr.Term) { s.claim = outer }(s.claim)
+		s.claim = claim
+		a := s.check(s.problem(given))
+		if !a.complete() {
+			a = s.elaborate(given, a, depth)
+		}
+		if a.err == nil && !a.complete() {
+			a.err = errors.New("a case needs a condition")
+		}
+		return a.theorem, a.err
+	}
+}
+
+// isUpperBound reports whether the symbol n is in the upper bound of a sum or a product in t.
+func isUpperBound(n, t *expr.Term) bool {
+	for part := range t.All() {
+		if (part.Op() == expr.OpSum || part.Op() == expr.OpProd) && n.Op() == expr.OpSym && part.Arg(2).Has(n.Name()) {
+			return true
+		}
+	}
+	return false
 }
 
 // pivots lists a few comparisons on which to split cases: the kernel's wishes, the edge
@@ -156,7 +182,7 @@ func (s *search) pivots(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
 		}
 		for low := int64(3); low >= -1; low-- {
 			if scope.Holds(expr.Ge(x, expr.Int(low))) {
-				if scope.Holds(expr.Le(x, expr.Int(low+deepestSplits-1))) || s.claim.Uses(expr.OpSum, expr.OpProd, expr.OpBinomial) {
+				if scope.Holds(expr.Le(x, expr.Int(low+deepestSplits-1))) || len(stuck.Needs)+len(stuck.Wishes) > 0 {
 					pivots = append(pivots, expr.Gt(x, expr.Int(low)))
 				}
 				break

@@ -22,15 +22,22 @@ const (
 // the result divides by u where t has |u| or √u. A part that no law opens, such
 // as an integral with x in its integrand, stays under an [OpDeriv].
 func Diff(t, x *Term, used func(law string)) *Term {
+	return DiffKnowing(t, x, used, func(*Term) bool { return false })
+}
+
+// DiffKnowing is [Diff] for a caller who knows that some exponents are whole numbers.
+// The derivative of such a power does not divide by its base.
+func DiffKnowing(t, x *Term, used func(law string), isWhole func(exponent *Term) bool) *Term {
 	if used == nil {
 		used = func(string) {}
 	}
-	return differentiator{x, used}.diff(t)
+	return differentiator{x, used, isWhole}.diff(t)
 }
 
 type differentiator struct {
-	x    *Term
-	used func(law string)
+	x       *Term
+	used    func(law string)
+	isWhole func(exponent *Term) bool
 }
 
 func (d differentiator) varies(t *Term) bool {
@@ -70,7 +77,7 @@ func (d differentiator) diff(t *Term) *Term {
 		if n, ok := t.args[2].Int64(); ok && n >= 0 && n <= 16 {
 			inner := t.args[0]
 			for range n {
-				inner = Diff(inner, t.args[1], d.used)
+				inner = DiffKnowing(inner, t.args[1], d.used, d.isWhole)
 			}
 			if !inner.Uses(OpDeriv) {
 				return d.diff(inner)
@@ -150,6 +157,8 @@ func (d differentiator) power(base, exponent *Term) *Term {
 			return Mul(Zero, d.diff(base))
 		case whole:
 			return d.chain(Mul(exponent, Pow(base, Int(n-1))), base)
+		case d.isWhole(exponent):
+			return d.chain(Mul(exponent, Pow(base, Sub(exponent, One))), base)
 		}
 		return d.chain(Mul(exponent, Div(Pow(base, exponent), base)), base)
 	})
@@ -184,6 +193,8 @@ func (d differentiator) binder(t *Term) *Term {
 	case t.op == OpProd && fixedAndFinite:
 		d.used(lawProduct)
 		return Mul(t, Sum(k, t.args[1], t.args[2], Div(d.diff(body), body)))
+	case t.op == OpAt && !d.varies(t.args[1]) && !t.args[1].Uses(OpInf):
+		return At(k, t.args[1], d.diff(body))
 	case t.op == OpAt && !body.Uses(OpDeriv):
 		return d.diff(body.With(k, t.args[1]))
 	case t.op == OpIntegral && !d.varies(body) && isSmooth(body):

@@ -45,9 +45,10 @@ func (k *kernel) ask(sc *normal.Scope, t *expr.Term) (normal.Extended, bool) {
 	}
 	goal := &Goal{Term: t, Scope: &Scope{k, sc}, Depth: k.depth, term: t, scope: sc, k: k}
 	k.depth++
+	k.refused[key] = goal.Depth // a goal is no help in reaching itself
 	defer func() { k.depth--; goal.over = true }()
-	if k.advisor(goal); !goal.done {
-		k.refused[key] = goal.Depth
+	if k.advisor(goal); goal.done {
+		delete(k.refused, key)
 	}
 	return goal.value, goal.done
 }

@@ -53,6 +53,9 @@ func Check(p Problem, claim *expr.Term) (*Theorem, error) {
 			if len(claim.Args()) == 2 && !claim.Arg(0).Op().IsProposition() {
 				k.left = sc.Term(sc.Difference(claim.Arg(0), claim.Arg(1)))
 			}
+			for _, need := range sc.Unmet() {
+				sc.Keep(normal.Note{Kind: normal.Need, Prop: need})
+			}
 			normal.Fail("no rule joins the two sides")
 		}
 		return claim
@@ -158,8 +161,7 @@ func (k *kernel) assume(sc *normal.Scope, step Step) *normal.Scope {
 	if statement.Claim == nil {
 		sc.Extended(statement.To)
 		k.lemmas = append(k.lemmas, statement.Conclusion())
-		// The sum of one term keeps the equation from reading as a definition.
-		return sc.Assume(expr.Eq(expr.Call(expr.OpAdd, statement.From), statement.To))
+		return sc.Assume(asFact(statement.Conclusion()))
 	}
 	requireDefined(sc, statement.Claim)
 	k.lemmas = append(k.lemmas, statement.Claim)

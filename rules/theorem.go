@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/expr"
-	"github.com/ergo/ergo/rules/internal/normal"
 )
 
 // A Theorem says that wherever its hypotheses and its conditions hold, the terms
@@ -47,6 +46,8 @@ type Proof struct {
 	Opaque  bool       // see [Problem]
 	Pivot   *expr.Term // if set, the proof is by its Cases
 	Cases   []Proof
+	// Induction says that Pivot is "start ≤ n", and that the Cases are the base and the step.
+	Induction bool
 }
 
 // Replay checks a proof without any search.
@@ -60,7 +61,11 @@ func Replay(set *Set, given []*expr.Term, claim *expr.Term, proof Proof) (*Theor
 		}}, claim)
 	} else {
 		cases := slices.Clone(proof.Cases)
-		theorem, err = ByCases(all, claim, proof.Pivot, func(given []*expr.Term) (*Theorem, error) {
+		by := ByCases
+		if proof.Induction {
+			by = ByInduction
+		}
+		theorem, err = by(all, claim, proof.Pivot, func(given []*expr.Term, claim *expr.Term) (*Theorem, error) {
 			if len(cases) == 0 {
 				return nil, errors.New("a case has no proof")
 			}
@@ -81,50 +86,4 @@ func (t *Theorem) Conditional(n int) *Theorem {
 	out.given, out.conditions = t.given[:kept], slices.Concat(t.given[kept:], t.conditions)
 	out.proof.Assumed = slices.Concat(t.given[kept:], t.proof.Assumed)
 	return &out
-}
-
-// ByCases proves a claim by proving it in each case that the hypotheses leave open. For a pivot
-// a < b the cases are a < b, a = b and a > b. For a pivot that says n is whole, they are n even and n odd.
-func ByCases(given []*expr.Term, claim, pivot *expr.Term, prove func(given []*expr.Term) (*Theorem, error)) (*Theorem, error) {
-	scope := NewScope(nil, nil, given...)
-	var cases []*expr.Term
-	switch {
-	case pivot.Op() == expr.OpInteger && scope.Holds(pivot):
-		n := pivot.Arg(0)
-		cases = []*expr.Term{expr.Integer(expr.Div(n, expr.Two)), expr.Integer(expr.Div(expr.Add(n, expr.One), expr.Two))}
-	case pivot.Op() == expr.OpLt && scope.Holds(expr.Defined(expr.Add(pivot.Args()...))):
-		// The equation has no lone symbol on its left, so it does not read as a definition.
-		a, b := pivot.Arg(0), pivot.Arg(1)
-		cases = slices.DeleteFunc([]*expr.Term{pivot, expr.Eq(expr.Sub(b, a), expr.Zero), expr.Gt(a, b)},
-			func(c *expr.Term) bool { return scope.Holds(expr.Not(c)) })
-	}
-	if len(cases) == 0 {
-		return nil, normal.Failure("the pivot does not divide the hypotheses into cases")
-	}
-	out := &Theorem{given: slices.Clone(given), claim: claim, proof: Proof{Pivot: pivot}}
-	for _, c := range cases {
-		hypotheses := append(slices.Clone(given), c)
-		part, err := prove(slices.Clone(hypotheses))
-		if err != nil {
-			return nil, err
-		}
-		if !claim.Equal(part.claim) || !sameTerms(part.given, hypotheses) {
-			return nil, normal.Failure("a case proves something else")
-		}
-		out.conditions = append(out.conditions, part.conditions...)
-		out.moves, out.used, out.axioms = union(out.moves, part.moves), union(out.used, part.used), union(out.axioms, part.axioms)
-		out.proof.Cases = append(out.proof.Cases, part.proof)
-	}
-	split := []*Rule{Builtin().Lookup("case-split")}
-	out.moves, out.used = union(split, out.moves), union(split, out.used)
-	return out, nil
-}
-
-func union(a, b []*Rule) []*Rule {
-	for _, r := range b {
-		if !slices.Contains(a, r) {
-			a = append(slices.Clip(a), r)
-		}
-	}
-	return a
 }

@@ -148,6 +148,9 @@ func (sc *Scope) linear(t *expr.Term, law string, early func(*expr.Term) (Frac, 
 	var scope *Scope
 	sc.Under(t, func(inner *Scope) {
 		factor, rest = inner.Normal(t.Body()).Split(sc.Mentioning(t))
+		if coef, _ := inner.Powers(rest); coef.Sign() < 0 {
+			factor, rest = factor.Neg(), rest.Neg()
+		}
 		scope, t = inner, withBody(t, inner.Term(rest))
 	})
 	if factor.IsZero() {
@@ -165,8 +168,8 @@ func (sc *Scope) linear(t *expr.Term, law string, early func(*expr.Term) (Frac, 
 			return sc.Mul(factor, value.finite())
 		}
 	}
-	groups := sc.group(rest, sc.Mentioning(t))
-	if len(groups) == 1 && poly.Same(groups[0].varying, rest) {
+	groups := scope.group(rest, sc.Mentioning(t))
+	if len(groups) == 1 && poly.Same(groups[0].varying, rest.Scale(rest.Coef)) {
 		return sc.Mul(factor, finish(t))
 	}
 	sc.law("split-" + law)
@@ -183,7 +186,7 @@ type group struct{ constant, varying Frac }
 func (sc *Scope) group(f Frac, varies func(poly.Var) bool) []group {
 	var groups []group
 	for _, summand := range sc.Summands(f) {
-		c, m := summand.Split(varies)
+		c, m := sc.idempotent(summand).Split(varies)
 		sc.Spend(len(groups) / 4)
 		if i := slices.IndexFunc(groups, func(g group) bool { return poly.Same(g.varying, m) }); i >= 0 {
 			groups[i].constant = sc.Add(groups[i].constant, c)
@@ -192,6 +195,17 @@ func (sc *Scope) group(f Frac, varies func(poly.Var) bool) []group {
 		}
 	}
 	return groups
+}
+
+// idempotent uses x² = x for the members of a monomial that are 0 or 1.
+func (sc *Scope) idempotent(f Frac) Frac {
+	for _, power := range f.Mono {
+		x := poly.Of(power.Var)
+		if power.Exp.Cmp(number(1)) > 0 && sc.IsInteger(x) && sc.Has(x, Nonnegative) && sc.Has(sc.plus(x, -1), Nonpositive) {
+			f = sc.Mul(f, sc.VarPow(power.Var, number(1).Sub(power.Exp)))
+		}
+	}
+	return f
 }
 
 // binderAtom makes a binder an atom, which does not depend on the name of its variable.

@@ -168,53 +168,39 @@ func (sc *Scope) curvedFromBelow(c []Frac, v poly.Var) Signs {
 	return signs
 }
 
-// byTransform finds the signs of a polynomial through exp and log, which increase, or under the sign of a sum.
-func (sc *Scope) byTransform(f Frac) Signs {
+// byTransform finds the signs of a polynomial through functions that increase, or under the sign of a sum.
+func (sc *Scope) byTransform(f Frac) (signs Signs) {
 	if len(f.Factors) == 0 || sc.isLinear(f.Factors[0].Base.Poly) {
 		return AnySign
 	}
-	signs, p := AnySign, f.Factors[0].Base.Poly
+	signs = sc.closedSigns(f)
 	sc.Attempt(func() {
-		found := AnySign
-		if sc.surely(func() { found = sc.transformed(f, p) }) {
-			signs = found
+		for _, transform := range []func(Frac) (Frac, bool){sc.squared, sc.logarithmic, sc.exponential} {
+			if signs != AnySign {
+				return
+			}
+			if g, ok := transform(f); ok {
+				signs = sc.Signs(g)
+			}
+		}
+		for _, v := range f.Vars() {
+			a, b, gap, ok := sc.balance(f, v)
+			switch {
+			case signs != AnySign || !ok:
+			case gap == half && sc.Has(sc.Sub(sc.Mul(a, a), sc.Mul(b, b)), Positive):
+				signs = sc.Signs(a) // a root that outweighs the rest gives the whole its sign
+			case gap.Is(1) && sc.atoms[v].op == expr.OpAbs: // |u| is u or −u
+				c, _ := sc.coefficients(f, v)
+				bare := sc.Mul(c[1], sc.atoms[v].args[0])
+				signs = sc.Signs(sc.Sub(bare, b)) | sc.Signs(sc.Sub(bare.Neg(), b))
+			}
+		}
+		if binder, rest, ok := sc.gather(f); ok && signs == AnySign {
+			if signs = sc.binderSigns(binder).plus(sc.Signs(rest)); signs == AnySign && binder.Op() == expr.OpSum && sc.isInhabited(binder) {
+				count := expr.Add(expr.Sub(binder.Arg(2), binder.Arg(1)), expr.One)
+				signs = sc.binderSigns(withBody(binder, expr.Add(binder.Body(), expr.Div(sc.Term(rest), count))))
+			}
 		}
 	})
 	return signs
-}
-
-func (sc *Scope) transformed(f Frac, p poly.Poly) Signs {
-	if signs := sc.closedSigns(f); signs.strict() {
-		return signs
-	}
-	scale := poly.Q{}
-	for _, v := range p.Vars() {
-		by := p.By(v)
-		if len(by) != 2 {
-			continue
-		}
-		low, high, gap := sc.Frac(by[0].Poly), sc.Frac(by[1].Poly), by[1].Exp
-		if sc.atoms[v].op == expr.OpLog && gap.Is(1) && high.IsConst() {
-			scale = scale.GCD(high.Coef)
-		}
-		if sc.atoms[v].op != expr.OpExp && gap.IsInt() || !sc.Has(poly.Of(v), Positive) {
-			continue
-		}
-		// high·v^gap + low compares as gap·log v does with log(−low/high).
-		if slope := sc.Signs(high); slope.strict() && sc.Signs(low) == slope.neg() {
-			logs := sc.Sub(sc.logAbs(poly.Of(v)).Scale(gap), sc.logAbs(sc.Quo(low, high)))
-			if signs := sc.Signs(logs).times(slope); signs != AnySign {
-				return signs
-			}
-		}
-	}
-	if scale.Sign() != 0 && len(p) <= 6 {
-		if signs := sc.Signs(sc.plus(sc.exp(f.Scale(scale.Inv())), -1)); signs != AnySign {
-			return signs
-		}
-	}
-	if binder, rest, ok := sc.gather(f); ok {
-		return sc.binderSigns(binder).plus(sc.Signs(rest))
-	}
-	return AnySign
 }

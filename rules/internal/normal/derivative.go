@@ -24,9 +24,13 @@ func (sc *Scope) derivative(t *expr.Term) Frac {
 	if !isElementary(body) {
 		body = sc.nearby(body, x)
 	}
+	isWhole := func(exponent *expr.Term) bool {
+		// A bound index may have the name of a symbol of which something is known.
+		return !body.Uses(binders...) && sc.knows(expr.Integer(exponent))
+	}
 	for done := range order {
 		sc.Normal(body) // it must be defined
-		next := expr.Diff(body, x, sc.law)
+		next := expr.DiffKnowing(body, x, sc.law, isWhole)
 		if next.Op() == expr.OpDeriv && next.Arg(0) == body {
 			return sc.unopened(body, x, order-done)
 		}

@@ -82,7 +82,7 @@ func (sc *Scope) overFamily(t *expr.Term) Frac {
 // expectation is linear over whatever is not random, and passes under a finite sum.
 func (sc *Scope) expectation(t *expr.Term) Frac {
 	body := sc.Normal(t.Arg(0))
-	isRandom := func(v poly.Var) bool { return sc.isRandom(sc.termOf(v)) }
+	isRandom := func(v poly.Var) bool { return sc.IsRandom(sc.termOf(v)) }
 	var values []Frac
 	groups := sc.group(body, isRandom)
 	for _, g := range groups {
@@ -102,7 +102,7 @@ func (sc *Scope) expectedMonomial(m Frac) Frac {
 	for _, power := range m.Mono {
 		a := sc.atoms[power.Var]
 		if a.op == expr.OpSum && power.Exp.IsInt() && power.Exp.Sign() > 0 && !a.term.Uses(expr.OpInf) &&
-			!sc.isRandom(withBody(a.term, expr.One)) {
+			!sc.IsRandom(withBody(a.term, expr.One)) {
 			sc.law("linear-expectation")
 			others := sc.Term(sc.Quo(m, poly.Of(power.Var)))
 			sum := expr.Rename(a.term, expr.Fresh(a.term.Name(), append(slices.Clone(sc.props), others, a.term)...))
@@ -112,8 +112,8 @@ func (sc *Scope) expectedMonomial(m Frac) Frac {
 	return sc.convergent(sc.variable(expr.OpExpect, "", m))
 }
 
-// isRandom reports whether a random variable occurs in t outside an expectation.
-func (sc *Scope) isRandom(t *expr.Term) bool {
+// IsRandom reports whether a random variable occurs in t outside an expectation.
+func (sc *Scope) IsRandom(t *expr.Term) bool {
 	if t.Op() == expr.OpExpect {
 		return false
 	}
@@ -125,5 +125,5 @@ func (sc *Scope) isRandom(t *expr.Term) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(t.Args(), sc.isRandom)
+	return slices.ContainsFunc(t.Args(), sc.IsRandom)
 }

@@ -48,16 +48,18 @@ func (sc *Scope) intrinsicSigns(v poly.Var) Signs {
 			return Nonnegative
 		}
 	case expr.OpSin, expr.OpCos:
-		// sin is positive between 0 and π, and cos x = sin(x + π/2).
+		// sin x has the sign of (−1)ⁿ between nπ and (n+1)π, and cos x = sin(x + π/2).
 		x := a.args[0]
 		if a.op == expr.OpCos {
 			x = sc.Add(x, sc.pi().Scale(half))
 		}
-		for _, sign := range []Signs{Positive, Negative} {
-			if from, to := sc.Signs(x), sc.Signs(sc.Sub(sc.pi(), x)); (from | to).within(Nonnegative) {
-				return sign | (from|to)&Zero
+		for n := 3; n >= -2; n-- {
+			if past := sc.Sub(x, sc.pi().Scale(number(n))); sc.Has(past, Nonnegative) {
+				if ends := sc.Signs(past) | sc.Signs(sc.Sub(sc.pi(), past)); ends.within(Nonnegative) {
+					return ends&Zero | Negative.pow(number(n))
+				}
+				break
 			}
-			x = x.Neg()
 		}
 	case expr.OpSum, expr.OpProd, expr.OpIntegral, expr.OpSimplex, expr.OpCounts:
 		return sc.binderSigns(a.term)

@@ -33,10 +33,9 @@ func (sc *Scope) Require(prop *expr.Term) {
 func (sc *Scope) establish(prop *expr.Term, mayNeed bool) (proved bool) {
 	switch op := prop.Op(); op {
 	case expr.OpEq:
-		sc.refined = false
 		difference := sc.Difference(prop.Arg(0), prop.Arg(1))
 		if sc.refined {
-			sc.memos = nil
+			sc.memos, sc.refined = nil, false
 			difference = sc.Difference(prop.Arg(0), prop.Arg(1))
 		}
 		return sc.vanishes(difference)
@@ -63,6 +62,9 @@ func (sc *Scope) establish(prop *expr.Term, mayNeed bool) (proved bool) {
 		if opposite := expr.Not(prop.Arg(0)); opposite != nil && sc.Holds(opposite) {
 			return true
 		}
+		if sc.IsRandom(prop.Arg(0)) && prop.Arg(1).Uses(expr.OpExpect) {
+			return sc.establish(prop.Arg(1), mayNeed) // a premise about one outcome says nothing of an average
+		}
 		return sc.Assume(prop.Arg(0)).establish(prop.Arg(1), mayNeed)
 	case expr.OpForAll:
 		if slices.ContainsFunc(sc.props, prop.Equal) {
@@ -72,24 +74,6 @@ func (sc *Scope) establish(prop *expr.Term, mayNeed bool) (proved bool) {
 		return proved
 	}
 	return slices.ContainsFunc(sc.props, prop.Equal)
-}
-
-// vanishes reports whether f is 0, if need be by putting its sums or integrals under one sign.
-func (sc *Scope) vanishes(f Frac) bool {
-	if sc.Vanishes(f) {
-		return true
-	}
-	if binder, rest, ok := sc.gather(f); ok {
-		if sc.provided(IsConvergence, func() {
-			if !sc.Vanishes(sc.Add(sc.Normal(binder), rest)) {
-				Fail("the sides differ")
-			}
-		}) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(sc.facts, func(known fact) bool { return !known.strict }) && len(f.Vars()) <= 4 &&
-		sc.Has(f, Nonnegative) && sc.Has(f, Nonpositive)
 }
 
 // require proves that f has one of the signs, or notes as a need the part of that which is not known.
@@ -110,7 +94,9 @@ func (sc *Scope) require(f Frac, want Signs) {
 		if want&Zero == 0 && signs&Zero != 0 && p.exp.Sign() > 0 && (oneSided || want == Nonzero) {
 			sc.needNonzero(p.base)
 		}
-		if !oneSided {
+		if gamma, ok := sc.is(p.base, expr.OpGamma); ok && !oneSided && want != Nonzero {
+			sc.require(gamma.args[0], Positive)
+		} else if !oneSided {
 			rest = sc.Mul(rest, p.base)
 		} else if signs.pow(p.exp).within(Nonpositive) {
 			rest = rest.Neg()

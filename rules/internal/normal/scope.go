@@ -1,7 +1,6 @@
 package normal
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -19,6 +18,7 @@ type Scope struct {
 	signs   map[signQuery]Signs
 	bounds  map[poly.Var][]bound
 	samples []*sample
+	unmet   []*expr.Term
 }
 
 type knowledge struct {
@@ -170,7 +170,15 @@ func (sc *Scope) read(prop *expr.Term) (f Frac, ok bool) {
 			return f, true
 		}
 	}
+	if prop.Op() == expr.OpEq {
+		sc.unmet = append(sc.unmet, needs...)
+	}
 	return f, false
+}
+
+// Unmet lists what is needed to read the equations among the hypotheses that were ignored.
+func (sc *Scope) Unmet() []*expr.Term {
+	return slices.DeleteFunc(slices.Clone(sc.unmet), func(need *expr.Term) bool { return IsConvergence(need) || sc.knows(need) })
 }
 
 // Props lists the distinct propositions of the notes of one kind.
@@ -232,6 +240,13 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 			sc.learnSign(sc.Sub(c[0], scaled), strict)
 		}
 	}
+	sc.Attempt(func() {
+		if logs, ok := sc.logarithmic(rest); ok && sc.nesting < 2 {
+			sc.nesting++
+			sc.learnSign(logs, strict)
+			sc.nesting--
+		}
+	})
 	if strict && sc.IsInteger(rest) {
 		rest, strict = sc.plus(rest, -1), false
 	}
@@ -240,34 +255,4 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 	}
 	sc.signs, sc.bounds, sc.samples = nil, nil, nil
 	return len(unknown) <= 1
-}
-
-// solve turns f = 0 into the value of an atom: the one on the equation's left if it can, and otherwise the latest.
-func (sc *Scope) solve(f Frac, left *expr.Term) bool {
-	rest := poly.One
-	for _, p := range sc.parts(f) {
-		if p.exp.Sign() > 0 && !sc.Has(p.base, Nonzero) {
-			rest = sc.Mul(rest, p.base)
-		}
-	}
-	vars := rest.Vars()
-	sc.Attempt(func() {
-		if v, ok := sc.Normal(left).Var(); ok && slices.Contains(vars, v) {
-			vars = slices.Insert(vars, 0, v)
-		}
-	})
-	for _, v := range vars {
-		switch sc.atoms[v].op {
-		case expr.OpPi, expr.OpExp, expr.OpAbs, expr.OpSin, expr.OpCos, expr.OpPow:
-			continue // these are not looked up
-		}
-		_, solved := sc.values[v]
-		if c, ok := sc.Coefficients(rest, poly.Of(v)); !solved && ok && len(c) == 2 && sc.Has(c[1], Nonzero) {
-			values := map[poly.Var]*expr.Term{v: sc.Term(sc.Quo(c[0].Neg(), c[1]))}
-			maps.Copy(values, sc.values)
-			sc.values = values
-			return true
-		}
-	}
-	return false
 }

@@ -111,6 +111,11 @@ func (sc *Scope) sift(t *expr.Term) (Frac, bool) {
 // adds or removes a few terms so that the range runs from 1 to a bound with no number added.
 func (sc *Scope) realign(t *expr.Term) (value Frac, changed bool) {
 	from, to := sc.Extended(t.Arg(1)), sc.Extended(t.Arg(2))
+	if sc.runsBackward(t) {
+		sc.law("shift-index")
+		body := t.Body().With(t.Name(), expr.Neg(expr.Sym(t.Name())))
+		return sc.Normal(withRange(withBody(t, body), expr.Neg(t.Arg(2)), expr.Neg(t.Arg(1)))), true
+	}
 	if shift := sc.indexShift(t, from); !shift.IsZero() {
 		sc.law("shift-index")
 		by := sc.Term(shift)
@@ -145,9 +150,34 @@ func (sc *Scope) realign(t *expr.Term) (value Frac, changed bool) {
 	if n, ok := from.Small(5); ok && from.Infinity == 0 && moved(1, 1-n) {
 		return value, true
 	}
+	if before := expr.Sub(t.Arg(1), expr.One); !from.IsConst() && sc.knows(expr.Ge(before, expr.Zero)) && sc.provided(IsConvergence, func() {
+		sc.law("take-out-term")
+		value = sc.Normal(undo(withRange(t, expr.One, t.Arg(2)), withRange(t, expr.One, before)))
+	}) {
+		return value, true
+	}
 	n, ok := sc.offset(to.Frac).Small(4)
 	changed = ok && !to.IsConst() && moved(2, n)
 	return value, changed
+}
+
+// runsBackward reports whether a finite binder's index occurs in subscripts, and in each as c − k.
+func (sc *Scope) runsBackward(t *expr.Term) bool {
+	if !t.Body().Uses(expr.OpNeg) || t.Uses(expr.OpInf) {
+		return false
+	}
+	found := false
+	for u := range t.Body().All() {
+		for _, subscript := range u.Args() {
+			if u.Op() != expr.OpIndex || !subscript.Has(t.Name()) {
+				continue
+			}
+			if found = slices.ContainsFunc(expr.Operands(expr.OpAdd, subscript), expr.Neg(expr.Sym(t.Name())).Equal); !found {
+				return false
+			}
+		}
+	}
+	return found
 }
 
 // indexShift is the least c in the subscripts k + c of a binder over k. Without subscripts

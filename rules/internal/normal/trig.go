@@ -79,14 +79,21 @@ func (sc *Scope) repeat(z turn, times int) turn {
 	return total
 }
 
-// twelfths is the turn by n·π/12, from cos(π/12) = (√6 + √2)/4 and sin(π/12) = (√6 − √2)/4.
+// twelfths is the turn by n·π/12, for n ≥ 0.
 func (sc *Scope) twelfths(n int) turn {
-	if n%6 == 0 {
-		return sc.repeat(turn{sin: poly.One}, n/6)
+	z := sc.repeat(turn{sin: poly.One}, n/6)
+	halfRoot := func(n int) Frac { return sc.numericPower(constant(n), half).Scale(half) }
+	switch n % 6 {
+	case 1, 5:
+		return sc.compose(sc.twelfths(n-3+24), turn{halfRoot(2), halfRoot(2)})
+	case 2:
+		return sc.compose(z, turn{halfRoot(3), halfRoot(1)})
+	case 3:
+		return sc.compose(z, turn{halfRoot(2), halfRoot(2)})
+	case 4:
+		return sc.compose(z, turn{halfRoot(1), halfRoot(3)})
 	}
-	quarter := poly.Ratio(1, 4)
-	six, two := sc.numericPower(constant(6), half).Scale(quarter), sc.numericPower(constant(2), half).Scale(quarter)
-	return sc.compose(sc.twelfths(n-n%6), sc.repeat(turn{sc.Add(six, two), sc.Sub(six, two)}, n%6))
+	return z
 }
 
 // turn expands an angle by the addition formulas.
