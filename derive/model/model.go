@@ -9,7 +9,10 @@
 // ranges over every index of the families that its variable subscripts.
 package model
 
-import "github.com/ergo/ergo/expr"
+import (
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/rules"
+)
 
 // A Model is all that one document gives to the generator, in the document's order.
 type Model struct {
@@ -30,7 +33,8 @@ type Variable struct {
 type Case struct {
 	When []*expr.Term // all hold, besides the conditions of the distribution or function
 	// Value is a formula, in which 0·log 0 = 0, or is ±∞ (see [expr.Infinity]).
-	Value *expr.Term
+	Value    *expr.Term
+	Theorems []*rules.Theorem // that it rests on
 }
 
 // A Result is a quantity by cases. The first case whose conditions hold gives the
@@ -76,6 +80,8 @@ type Distribution struct {
 	Results []Result
 	Fits    []*Estimator // functions that return the distribution of greatest likelihood
 	Updates []*Estimator // methods that return the posterior, with the receiver as the prior
+
+	Axioms []string // the IDs of the user's own rules that anything above rests on
 }
 
 // An Estimator computes a distribution's parameters from data.
@@ -97,4 +103,5 @@ type Func struct {
 	Line       int          // of the formula, in the document
 	Conditions []*expr.Term // on the inputs
 	Gradient   []Result     // the derivative in each input, in order, if it was asked for
+	Axioms     []string     // the IDs of the user's own rules that it rests on
 }

@@ -1,0 +1,174 @@
+package density
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
+)
+
+// weighted remembers the chain that evaluates E[weight].
+type weighted struct {
+	weight *expr.Term
+	chain  *Chain
+	err    error
+}
+
+// expect evaluates E[weight], under the session's hypotheses and more.
+func (s *session) expect(weight *expr.Term, more ...*expr.Term) (*Chain, error) {
+	for _, known := range s.totals {
+		if known.weight.Equal(weight) {
+			return known.chain, known.err
+		}
+	}
+	c := &Chain{Start: expectation(weight)}
+	c.write(s.over(expr.Mul(weight, s.Formula)), "definition of expectation")
+	err := s.evaluate(c, s.assume(more...))
+	s.totals = append(s.totals, weighted{weight, c, err})
+	return c, err
+}
+
+// evaluate extends a chain that ends in an integral or a sum to its closed form.
+// The prover finds the value and its conditions at once; the lines between are for the reader.
+func (s *session) evaluate(c *Chain, in setting) error {
+	whole := c.End()
+	value, result := s.prover.Evaluate(whole, in.given...)
+	if !result.Verdict.Holds() || !s.Closed(value) {
+		if s.Closed(whole) && in.prove(expr.Defined(whole)) != nil {
+			return nil
+		}
+		if in.prove(expr.Eq(whole, expr.Inf)) != nil {
+			return fmt.Errorf("%s diverges", latex.Unicode(c.Start))
+		}
+		return noClosedForm(c.Start)
+	}
+	c.Given = in.restate(result.Conditions)
+	in = in.assume(c.Given...)
+	direct := len(c.Links)
+	s.narrate(c, in)
+	if len(c.Links) == direct || !in.offer(c, tidy(in.scope, value), lastMove(c.End())) {
+		c.Links = c.Links[:direct]
+		if !in.offer(c, tidy(in.scope, value), lastMove(whole)) {
+			c.link(value, lastMove(whole), result.Theorem)
+		}
+	}
+	return nil
+}
+
+func lastMove(from *expr.Term) string {
+	switch {
+	case from.Uses(expr.OpIntegral, expr.OpSimplex):
+		return "evaluate the integral"
+	case from.Uses(expr.OpSum, expr.OpCounts):
+		return "evaluate the sum"
+	}
+	return "simplify"
+}
+
+// validity is the outcome of proving that a formula is a density.
+type validity struct {
+	theorems []*rules.Theorem
+	err      error
+}
+
+// valid proves that the formula is nonnegative with total 1, throughout the ranges.
+func (s *session) valid() ([]*rules.Theorem, error) {
+	if s.proof == nil {
+		s.proof = &validity{}
+		s.proof.theorems, s.proof.err = s.validate()
+	}
+	return s.proof.theorems, s.proof.err
+}
+
+func (s *session) validate() ([]*rules.Theorem, error) {
+	sign, err := s.nonnegative()
+	if err != nil {
+		return nil, err
+	}
+	whole := s.over(s.Formula)
+	if one := s.prove(expr.Eq(whole, expr.One)); one != nil {
+		theorems := []*rules.Theorem{sign, one}
+		for _, end := range s.ends {
+			theorems = append(theorems, end.theorems...)
+		}
+		return theorems, nil
+	}
+	c := &Chain{Start: whole}
+	switch err := s.evaluate(c, s.setting); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot prove that the total is 1: %w", err)
+	case c.End().IsInt(1) && len(c.Given) > 0:
+		return nil, fmt.Errorf("the total is 1 only if %s; assume that", latex.Unicode(expr.And(c.Given...)))
+	case s.prover.Decide(expr.Eq(c.End(), expr.One), s.assume(c.Given...).given...).Verdict != derive.Wrong:
+		return nil, fmt.Errorf("cannot prove that the total, %s, is 1", latex.Unicode(c.End()))
+	}
+	return nil, fmt.Errorf("this is no density: its total is %s, not 1", latex.Unicode(c.End()))
+}
+
+func (s *session) nonnegative() (*rules.Theorem, error) {
+	claim := expr.Ge(s.Formula, expr.Zero)
+	if theorem := s.support.prove(claim); theorem != nil {
+		return theorem, nil
+	}
+	switch result := s.prover.Decide(claim, s.support.given...); result.Verdict {
+	case derive.Wrong:
+		return nil, fmt.Errorf("this is no density: it is negative or undefined at %v", result.Witness.Point)
+	case derive.Conditional:
+		return nil, fmt.Errorf("%w without assuming %s", unproved(claim), latex.Unicode(expr.And(result.Conditions...)))
+	}
+	return nil, unproved(claim)
+}
+
+func (s *session) normalization(d *Derivation) error {
+	sign, err := s.nonnegative()
+	if err != nil {
+		return err
+	}
+	c := &Chain{Start: s.over(s.Formula)}
+	if err := s.evaluate(c, s.setting); err != nil {
+		return err
+	}
+	general := &d.conclude(c).Cases[0]
+	general.Theorems = append(general.Theorems, sign)
+	s.atEnds(d, func(*expr.Term) *expr.Term { return expr.One })
+	if !c.End().IsInt(1) {
+		d.Remark = "The total is not 1. The constant that makes the formula a density is " +
+			inline(tidy(s.assume(c.Given...).scope, expr.Div(expr.One, c.End()))) + "."
+	}
+	return nil
+}
+
+// combine ends a chain whose last term is a formula in expectations: it evaluates
+// each, puts the values in, and tidies the result, which it makes a part of d.
+func (s *session) combine(d *Derivation, c *Chain) error {
+	value, in := c.End(), s.assume(d.Given...)
+	for _, e := range expectationsIn(c.End()) {
+		found, err := s.expect(e.Arg(0), d.Given...)
+		if err != nil {
+			return err
+		}
+		d.use(found)
+		c.Given = appendNew(c.Given, found.Given...)
+		value = expr.Replace(value, e, found.End())
+	}
+	c.Given = in.restate(c.Given)
+	c.write(value, "put in the expectations")
+	in.finish(c)
+	d.conclude(c)
+	return nil
+}
+
+// expectationsIn lists the expectations in t, the simplest first.
+func expectationsIn(t *expr.Term) []*expr.Term {
+	var found []*expr.Term
+	for part := range t.All() {
+		if part.Op() == expr.OpExpect {
+			found = appendNew(found, part)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *expr.Term) int { return a.Size() - b.Size() })
+	return found
+}

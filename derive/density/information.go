@@ -1,0 +1,177 @@
+package density
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/ergo/ergo/expr"
+)
+
+// expectSum extends a chain that ends in E[t] to multiples of the expectations of
+// the statistics in expansion, which must equal t on the support, and evaluates them.
+func (s *session) expectSum(d *Derivation, c *Chain, expansion *expr.Term, move string) error {
+	pointwise := s.support.assume(d.Given...)
+	claim := expr.Eq(c.End().Arg(0), expansion)
+	theorem := pointwise.prove(claim)
+	if theorem == nil {
+		// A point where the density vanishes, such as x = 0 for x² e^{−x²}, adds nothing to an integral.
+		if theorem = pointwise.assume(s.offEdges()...).prove(claim); theorem == nil || s.Support.Discrete {
+			return unproved(claim)
+		}
+	}
+	c.link(expectation(expansion), move, theorem)
+	if s.Length == nil {
+		summands := separate(pointwise.scope, expansion, s.Variable, nil)
+		for i := range summands {
+			summands[i].coefficient = tidy(pointwise.scope, summands[i].coefficient)
+		}
+		before := len(c.Links)
+		random := s.assume(slices.Concat(d.Given, between(s.Support.Lower, s.x, s.Support.Upper, expr.Lt), s.offEdges())...)
+		if s.Support.Discrete {
+			random = s.assume(d.Given...)
+		}
+		if random.linear(c, s.x, recombined(summands, expectation), "take the constants out of the expectation") == nil && s.combine(d, c) == nil {
+			return nil
+		}
+		c.Links, c.Given = c.Links[:before], nil // the parts may have no closed form where the whole has
+	}
+	return s.combine(d, c)
+}
+
+func (s *session) logarithm() *expr.Term { return logarithm(s.support.scope, s.Formula) }
+
+func (s *session) entropy(d *Derivation) error {
+	c := &Chain{Start: expr.Apply(`\mathrm{H}`, s.x)}
+	c.write(expectation(expr.Neg(expr.Log(s.Formula))), "definition of entropy")
+	expansion := total(mapped(expr.Operands(expr.OpAdd, s.logarithm()), negated)...)
+	if err := s.expectSum(d, c, expansion, "expand the logarithm"); err != nil {
+		return err
+	}
+	s.atEnds(d, func(*expr.Term) *expr.Term { return expr.Zero })
+	return nil
+}
+
+// smooth lists the parameters in which the density may be differentiated.
+func (s *session) smooth() ([]string, error) {
+	names := slices.DeleteFunc(slices.Clone(s.Parameters), s.shapesSupport)
+	if len(names) == 0 {
+		return nil, errors.New("every parameter is whole or moves the support")
+	}
+	return names, nil
+}
+
+// slope extends a chain that ends in the derivative of the log-density in variable.
+func slope(in setting, c *Chain, logarithm *expr.Term) error {
+	variable := c.End().Arg(1)
+	in.offer(c, expr.Deriv(logarithm, variable), "expand the logarithm")
+	derivative := total(mapped(expr.Operands(expr.OpAdd, logarithm), func(t *expr.Term) *expr.Term {
+		return tidy(in.scope, expr.Diff(t, variable, nil))
+	})...)
+	if whole := tidy(in.scope, derivative); whole.Size() < derivative.Size() {
+		derivative = whole
+	}
+	if !in.offer(c, derivative, "differentiate") {
+		return unproved(expr.Eq(c.End(), derivative))
+	}
+	return nil
+}
+
+func (s *session) score(d *Derivation) error {
+	names, err := s.smooth()
+	if err != nil {
+		return err
+	}
+	d.Inputs, d.Given = []string{s.Variable}, s.inside()
+	for _, name := range names {
+		if err := s.scoreIn(d, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) scoreIn(d *Derivation, name string) error {
+	parameter, given := expr.Sym(name), d.Given
+	if s.IsFamily(name) {
+		j := expr.Sym(s.fresh("j"))
+		parameter, d.Indices = expr.Index(name, j), []string{j.Name()}
+		given = appendNew(given, s.InRange(j.Name())...)
+	}
+	logarithm := s.logarithm()
+	c := &Chain{Start: expr.Deriv(expr.Log(s.Formula), parameter), Given: s.offEdges()}
+	for part := range logarithm.All() {
+		if part.Op() == expr.OpAbs && part.Has(name) {
+			c.Given = appendNew(c.Given, expr.Ne(part.Arg(0), expr.Zero))
+		}
+	}
+	if err := slope(s.assume(slices.Concat(given, c.Given)...), c, logarithm); err != nil {
+		return err
+	}
+	d.conclude(c).Parameter = name
+	s.atEnds(d, nil)
+	return nil
+}
+
+// fisher answers with the upper triangle of the matrix. An entry is the mean of a product
+// of scores, which for a smooth density on a fixed support is minus the mean curvature.
+func (s *session) fisher(d *Derivation) error {
+	names, err := s.smooth()
+	if err != nil {
+		return err
+	}
+	if s.Length != nil {
+		return errors.New("the Fisher information is for parameters that are numbers")
+	}
+	scores := &Derivation{}
+	if err := s.score(scores); err != nil {
+		return err
+	}
+	d.use(scores.Chains...)
+	for i, a := range names {
+		for j, b := range names[i:] {
+			first, second := scores.Parts[i].Cases[0].Value, scores.Parts[i+j].Cases[0].Value
+			c := &Chain{Start: expr.Apply(`\mathcal{I}`, expr.Sym(a), expr.Sym(b))}
+			if s.Formula.Uses(expr.OpAbs) {
+				c.write(expectation(expr.Mul(first, second)), "definition of the Fisher information")
+				err = s.combine(d, c)
+			} else {
+				c.write(expectation(expr.Neg(expr.Deriv(first, expr.Sym(b)))), "the Fisher information of a regular family")
+				err = s.expectSum(d, c, tidy(s.support.scope, expr.Neg(expr.Diff(first, expr.Sym(b), nil))), "differentiate")
+			}
+			if err != nil {
+				return err
+			}
+			s.atEnds(d, nil)
+		}
+	}
+	return nil
+}
+
+// divergence answers with KL(p ‖ q), where q has the same formula and support, and primed parameters.
+func (s *session) divergence(d *Derivation) error {
+	names, err := s.smooth()
+	if err != nil {
+		return err
+	}
+	primed := map[string]string{}
+	for _, name := range names {
+		primed[name] = s.input(d, name).Name()
+	}
+	interior := *s.Density
+	interior.Ranges = s.given
+	other := interior.renamed(primed)
+	d.Given = slices.DeleteFunc(other.Ranges, func(r *expr.Term) bool { return !mentionsAny(r, d.Inputs) })
+	c := &Chain{Start: expr.Apply(`\mathrm{KL}`, mapped(slices.Concat(names, d.Inputs), expr.Sym)...)}
+	c.write(expectation(expr.Sub(expr.Log(s.Formula), expr.Log(other.Formula))), "definition of the KL divergence")
+	below := expr.Operands(expr.OpAdd, logarithm(s.support.assume(d.Given...).scope, other.Formula))
+	above := expr.Operands(expr.OpAdd, s.logarithm())
+	differing := func(terms []*expr.Term) []*expr.Term {
+		return slices.DeleteFunc(slices.Clone(terms), func(t *expr.Term) bool { return !mentionsAny(t, slices.Concat(names, d.Inputs)) })
+	}
+	expansion := total(slices.Concat(differing(above), mapped(differing(below), negated))...)
+	if err := s.expectSum(d, c, expansion, "expand the logarithms"); err != nil {
+		return err
+	}
+	s.atEnds(d, nil)
+	return nil
+}

@@ -1,0 +1,194 @@
+package density
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/rules"
+)
+
+// maxOrder bounds a moment's order, where it is given as a number.
+const maxOrder = 20
+
+func order(text string) (*expr.Term, error) {
+	k, err := strconv.Atoi(text)
+	if err != nil || k < -maxOrder || k > maxOrder {
+		return nil, fmt.Errorf("the order of a moment is a whole number from -%d to %[1]d, not %q", maxOrder, text)
+	}
+	return expr.Int(int64(k)), nil
+}
+
+// component is the variable, or for a vector its member at a new index of d.
+func (s *session) component(d *Derivation, index string) *expr.Term {
+	if !s.IsFamily(s.Variable) {
+		return s.x
+	}
+	i := expr.Sym(s.fresh(index))
+	d.Indices = append(d.Indices, i.Name())
+	d.Given = append(d.Given, s.InRange(i.Name())...)
+	return expr.Index(s.Variable, i)
+}
+
+// input is a new symbol that the answer depends on.
+func (s *session) input(d *Derivation, name string) *expr.Term {
+	d.Inputs = append(d.Inputs, s.fresh(name))
+	return expr.Sym(s.fresh(name))
+}
+
+// average answers with E[weight].
+func (s *session) average(d *Derivation, weight *expr.Term) error {
+	c, err := s.expect(weight, d.Given...)
+	if err != nil {
+		return err
+	}
+	part := d.conclude(c)
+	part.Cases = append(part.Cases, s.infinite(d, weight, c.Given)...)
+	s.atEnds(d, func(outcome *expr.Term) *expr.Term { return weight.With(s.Variable, outcome) })
+	return nil
+}
+
+// infinite proves that E[weight] = +∞ where one of the conditions for a finite value fails, and known holds.
+func (s *session) infinite(d *Derivation, weight *expr.Term, conditions []*expr.Term, known ...*expr.Term) []Case {
+	var cases []Case
+	for _, condition := range conditions {
+		if expr.Not(condition) == nil || s.assume(known...).scope.Holds(condition) {
+			continue
+		}
+		when := appendNew(known, expr.Not(condition))
+		if theorem := s.assume(slices.Concat(d.Given, when)...).prove(expr.Eq(s.over(expr.Mul(weight, s.Formula)), expr.Inf)); theorem != nil {
+			cases = append(cases, Case{when, expr.Inf, []*rules.Theorem{theorem}})
+		}
+	}
+	return cases
+}
+
+func (s *session) mean(d *Derivation) error { return s.average(d, s.component(d, "j")) }
+
+func (s *session) secondMoment(d *Derivation) error {
+	return s.average(d, expr.Pow(s.component(d, "j"), expr.Two))
+}
+
+func (s *session) moment(d *Derivation) error {
+	x := s.component(d, "j")
+	if d.Goal.Argument != "" {
+		k, err := order(d.Goal.Argument)
+		if err != nil {
+			return err
+		}
+		return s.average(d, power(x, k))
+	}
+	k := s.input(d, "r")
+	d.Given = append(d.Given, expr.Gt(k, expr.Zero))
+	if !s.support.scope.Holds(expr.Ge(x, expr.Zero)) {
+		d.Given = append(d.Given, expr.Integer(k))
+	}
+	return s.average(d, expr.Pow(x, k))
+}
+
+func (s *session) generatingFunction(d *Derivation) error {
+	if s.IsFamily(s.Variable) {
+		return errVector
+	}
+	return s.average(d, expr.Exp(expr.Mul(s.input(d, "t"), s.x)))
+}
+
+var errVector = errors.New("this goal is for a density of one number, and this one is of a vector")
+
+// linear extends a chain by the linearity of expectation in the random variable x.
+// That needs the expectations in the new line to exist, which evaluating them will show.
+func (s setting) linear(c *Chain, x, to *expr.Term, move string) error {
+	if to.Equal(c.End()) {
+		return nil
+	}
+	claim := expr.Eq(c.End(), to)
+	given := appendNew(s.given, expr.Call(expr.OpRandom, x))
+	theorem := unconditional(s.prover.Prove(claim, appendNew(given, mapped(expectationsIn(to), expr.Defined)...)...))
+	if theorem == nil {
+		return unproved(claim)
+	}
+	c.link(to, move, theorem)
+	return nil
+}
+
+func centred(x *expr.Term) *expr.Term { return expr.Sub(x, expectation(x)) }
+
+func (s *session) variance(d *Derivation) error {
+	x := s.component(d, "j")
+	square := expr.Pow(x, expr.Two)
+	c := &Chain{Start: expr.Apply(`\mathrm{Var}`, x)}
+	c.write(expectation(expr.Pow(centred(x), expr.Two)), "definition of variance")
+	if err := s.linear(c, x, expr.Sub(expectation(square), expr.Pow(expectation(x), expr.Two)), "expand the square"); err != nil {
+		return err
+	}
+	if err := s.combine(d, c); err != nil {
+		return err
+	}
+	mean, _ := s.expect(x)
+	for _, diverges := range s.infinite(d, square, c.Given, mean.Given...) {
+		diverges.Theorems = append(diverges.Theorems, theoremsOf([]*Chain{mean})...)
+		d.Parts[0].Cases = append(d.Parts[0].Cases, diverges)
+	}
+	s.atEnds(d, func(*expr.Term) *expr.Term { return expr.Zero })
+	return nil
+}
+
+func (s *session) covariance(d *Derivation) error {
+	if !s.IsFamily(s.Variable) {
+		return errors.New("a covariance needs a density of a vector; for a number, derive the variance")
+	}
+	x, y := s.component(d, "j"), s.component(d, "l")
+	c := &Chain{Start: expr.Apply(`\mathrm{Cov}`, x, y)}
+	c.write(expectation(expr.Mul(centred(x), centred(y))), "definition of covariance")
+	if err := s.linear(c, x, expr.Sub(expectation(expr.Mul(x, y)), expr.Mul(expectation(x), expectation(y))), "multiply out"); err != nil {
+		return err
+	}
+	return s.combine(d, c)
+}
+
+func (s *session) skewness(d *Derivation) error { return s.standardised(d, `\mathrm{Skew}`, 3) }
+
+// kurtosis is the fourth standardised moment itself, which is 3 for a normal distribution.
+func (s *session) kurtosis(d *Derivation) error { return s.standardised(d, `\mathrm{Kurt}`, 4) }
+
+// standardised answers with E[(x − μ)ᵏ]/σᵏ.
+func (s *session) standardised(d *Derivation, name string, k int64) error {
+	x := s.component(d, "j")
+	spread := &Derivation{}
+	if err := s.variance(spread); err != nil {
+		return err
+	}
+	d.use(spread.Chains...)
+
+	// The binomial theorem; its last two terms are both multiples of μᵏ.
+	var terms []*expr.Term
+	coefficient := int64(1)
+	for i := range k - 1 {
+		terms = append(terms, times(expr.Int(coefficient), power(expectation(x), expr.Int(i)), expectation(power(x, expr.Int(k-i)))))
+		coefficient = -coefficient * (k - i) / (i + 1)
+	}
+	terms = append(terms, times(expr.Int(coefficient-coefficient/k), expr.Pow(expectation(x), expr.Int(k))))
+	central := &Chain{Start: expectation(expr.Pow(centred(x), expr.Int(k)))}
+	if err := s.linear(central, x, total(terms...), "expand the power"); err != nil {
+		return err
+	}
+	if err := s.combine(d, central); err != nil {
+		return err
+	}
+
+	exponent, variance := expr.Frac(k, 2), spread.Parts[0]
+	c := &Chain{Start: expr.Apply(name, x), Given: central.Given}
+	c.write(expr.Div(central.Start, expr.Pow(variance.Quantity, exponent)), "definition")
+	c.write(expr.Div(central.End(), expr.Pow(variance.Cases[0].Value, exponent)), "put in the moments")
+	// A variance is never negative, but the sign prover may not see that in its formula.
+	if positive := expr.Gt(variance.Cases[0].Value, expr.Zero); s.assume(c.Given...).prove(positive) == nil {
+		c.Given = appendNew(c.Given, positive)
+	}
+	s.assume(d.Given...).finish(c)
+	d.Parts = nil
+	d.conclude(c)
+	s.atEnds(d, nil)
+	return nil
+}

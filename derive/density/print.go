@@ -1,0 +1,197 @@
+package density
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// Result is the general case in LaTeX: a formula, a posterior with its parameters, or an equation for each part.
+func (d *Derivation) Result() string {
+	switch {
+	case d.Family != nil:
+		return latex.Format(d.Posterior())
+	case len(d.Parts) == 1:
+		return latex.Format(d.Parts[0].Cases[0].Value)
+	}
+	return strings.Join(mapped(d.Parts, func(p Part) string { return latex.Format(expr.Eq(p.Quantity, p.Cases[0].Value)) }), `, \quad `)
+}
+
+// Sign is the link's relation in LaTeX.
+func (l Link) Sign() string {
+	return map[expr.Op]string{expr.OpEq: "=", expr.OpLt: "<", expr.OpLe: `\le`}[l.Relation]
+}
+
+// Rules lists the IDs of the rules that the link's theorem uses.
+func (l Link) Rules() []string {
+	ids := []string{}
+	if l.Theorem != nil {
+		for _, rule := range l.Theorem.Rules() {
+			if !slices.Contains(ids, rule.ID) {
+				ids = append(ids, rule.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// A style lays out the pieces of a printout. Prose is Markdown with inline mathematics.
+type style interface {
+	heading(title string)
+	paragraph(prose string)
+	chain(c *Chain)
+	// aside is a sentence whose formulas hold in it alone, and so must not read as assumptions.
+	aside(prose string)
+}
+
+// A Printout is a density and the answers to goals about it.
+type Printout struct {
+	Density *Density
+	Answers []*Derivation
+	values  map[*Derivation]float64 // at a point that was asked for
+}
+
+// Text is the printout for a terminal.
+func (p *Printout) Text() string {
+	var out plain
+	p.write(&out)
+	return strings.TrimSpace(out.String()) + "\n"
+}
+
+// Markdown is the printout as a document that ergo can check.
+func (p *Printout) Markdown() string {
+	var out markdown
+	p.write(&out)
+	return strings.TrimSpace(out.String()) + "\n"
+}
+
+func (p *Printout) write(out style) {
+	d, answers := p.Density, p.Answers
+	ranges := d.Ranges
+	if i := slices.IndexFunc(answers, func(a *Derivation) bool { return a.Err == nil }); i >= 0 {
+		ranges = answers[i].ranges
+	}
+	out.paragraph(sentence("Let ", ranges, ". ") + sentence("For ", d.inside(), ",") + anyReal(d))
+	out.chain(&Chain{Start: d.Head(), Links: []Link{{Relation: expr.OpEq, To: d.Formula}}})
+	var shown []*Chain
+	for _, answer := range answers {
+		out.heading(capitalised(answer.Goal.Title()))
+		if answer.Err != nil {
+			out.aside(capitalised(answer.Err.Error()) + ".")
+			continue
+		}
+		assumed := slices.Concat(ranges, d.inside())
+		assume := func(props []*expr.Term) string {
+			props = slices.DeleteFunc(slices.Clone(props), func(p *expr.Term) bool { return slices.ContainsFunc(assumed, p.Equal) })
+			assumed = append(assumed, props...)
+			return sentence("Assume ", props, ". ")
+		}
+		for _, c := range answer.Chains {
+			if !slices.Contains(shown, c) {
+				shown = append(shown, c)
+				out.paragraph(assume(slices.Concat(answer.Given, c.Given)) + c.Lead)
+				out.chain(c)
+			}
+		}
+		for _, part := range answer.Parts {
+			for _, c := range part.Cases {
+				out.aside("So " + inline(expr.Eq(part.Quantity, c.Value)) + sentence(" if ", c.When, "") + ".")
+			}
+		}
+		out.aside(answer.Remark)
+		if value, ok := p.values[answer]; ok {
+			out.aside(fmt.Sprintf("Its value is %v.", value))
+		}
+	}
+}
+
+func anyReal(d *Density) string {
+	if len(d.inside()) > 0 {
+		return ""
+	}
+	return "For $" + latex.Format(expr.Sym(d.Variable)) + ` \in \mathbb{R}$,`
+}
+
+// sentence lists propositions between two texts, or is empty if there are none.
+func sentence(before string, props []*expr.Term, after string) string {
+	if len(props) == 0 {
+		return ""
+	}
+	items := mapped(props, func(p *expr.Term) string { return inline(unquantified(p)) })
+	if last := len(items) - 1; last > 0 {
+		return before + strings.Join(items[:last], ", ") + " and " + items[last] + after
+	}
+	return before + items[0] + after
+}
+
+func capitalised(text string) string {
+	for i, r := range text {
+		if r > unicode.MaxASCII {
+			break
+		}
+		return text[:i] + string(unicode.ToUpper(r)) + text[i+1:]
+	}
+	return text
+}
+
+// spelt is prose with its inline mathematics in Unicode.
+func spelt(prose string) string {
+	return regexp.MustCompile(`\$[^$]+\$`).ReplaceAllStringFunc(prose, func(formula string) string {
+		formula = strings.Trim(formula, "$")
+		if name, ok := strings.CutSuffix(formula, ` \in \mathbb{R}`); ok {
+			return latex.Unicode(expr.Sym(name)) + " ∈ ℝ"
+		}
+		if t, err := latex.Parse(formula); err == nil {
+			return latex.Unicode(t)
+		}
+		return formula
+	})
+}
+
+type plain struct{ strings.Builder }
+
+func (p *plain) heading(title string) { fmt.Fprintf(p, "\n%s\n", title) }
+func (p *plain) aside(prose string)   { p.paragraph(prose) }
+
+func (p *plain) paragraph(prose string) {
+	if prose != "" {
+		fmt.Fprintf(p, "  %s\n", spelt(strings.TrimSpace(prose)))
+	}
+}
+
+func (p *plain) chain(c *Chain) {
+	fmt.Fprintf(p, "    %s\n", latex.Unicode(c.Start))
+	for _, link := range c.Links {
+		fmt.Fprintf(p, "      %s %s\n", strings.Replace(link.Sign(), `\le`, "≤", 1), latex.Unicode(link.To))
+		if reason := strings.TrimSuffix(link.Move+": "+strings.Join(link.Rules(), ", "), ": "); reason != "" {
+			fmt.Fprintf(p, "          [%s]\n", spelt(reason))
+		}
+	}
+}
+
+type markdown struct{ strings.Builder }
+
+func (m *markdown) heading(title string) { m.paragraph("## " + title) }
+func (m *markdown) aside(prose string)   { m.paragraph(spelt(prose)) }
+
+func (m *markdown) paragraph(prose string) {
+	if prose != "" {
+		fmt.Fprintf(m, "%s\n\n", strings.TrimSpace(prose))
+	}
+}
+
+func (m *markdown) chain(c *Chain) {
+	rows := mapped(c.Links, func(link Link) string {
+		row := "&" + link.Sign() + " " + latex.Format(link.To)
+		if link.Move != "" {
+			row += ` && \text{` + spelt(link.Move) + `}`
+		}
+		return row
+	})
+	fmt.Fprintf(m, "$$\n\\begin{aligned}\n%s\n%s\n\\end{aligned}\n$$\n\n", latex.Format(c.Start), strings.Join(rows, " \\\\\n"))
+}
