@@ -70,9 +70,11 @@ func New(name, variable string, parameters []string, formula *expr.Term, assumpt
 
 func (d *Density) nameParameters() error {
 	terms := append([]*expr.Term{d.Formula}, d.inside()...)
+	whole := expr.Call(expr.OpList, terms...)
+	terms = slices.Concat(d.Ranges, terms)
 	named := d.Parameters != nil
 	for _, name := range append(expr.FreeSymbols(terms...), expr.FreeFamilies(terms...)...) {
-		if name == d.Variable || slices.Contains(d.Names(), name) {
+		if name == d.Variable || slices.Contains(d.Names(), name) || !mentions(whole, name) {
 			continue
 		}
 		if named {

@@ -10,33 +10,45 @@ import (
 // expectSum extends a chain that ends in E[t] to multiples of the expectations of
 // the statistics in expansion, which must equal t on the support, and evaluates them.
 func (s *session) expectSum(d *Derivation, c *Chain, expansion *expr.Term, move string) error {
+	// A point where the density vanishes, such as x = 0 for x² e^{−x²}, adds nothing to an integral.
 	pointwise := s.support.assume(d.Given...)
+	if !s.Support.Discrete {
+		pointwise = pointwise.assume(s.offEdges()...)
+	}
+	summands := separate(pointwise.scope, expansion, s.Variable, nil)
+	for i := range summands {
+		summands[i].coefficient = signFirst(tidy(pointwise.scope, summands[i].coefficient))
+	}
+	expansion = recombined(summands, identity)
 	claim := expr.Eq(c.End().Arg(0), expansion)
 	theorem := pointwise.prove(claim)
 	if theorem == nil {
-		// A point where the density vanishes, such as x = 0 for x² e^{−x²}, adds nothing to an integral.
-		if theorem = pointwise.assume(s.offEdges()...).prove(claim); theorem == nil || s.Support.Discrete {
-			return unproved(claim)
-		}
+		return unproved(claim)
 	}
 	c.link(expectation(expansion), move, theorem)
-	if s.Length == nil {
-		summands := separate(pointwise.scope, expansion, s.Variable, nil)
-		for i := range summands {
-			summands[i].coefficient = tidy(pointwise.scope, summands[i].coefficient)
+
+	// Linearity is proved with a random symbol in place of each statistic.
+	given, used := appendNew(s.given, d.Given...), claim
+	symbolic := mapped(summands, func(a summand) summand {
+		if !a.statistic.IsInt(1) {
+			a.statistic = expr.Sym(expr.Fresh("T", used))
+			used = expr.Add(used, a.statistic)
+			given = append(given, expr.Call(expr.OpRandom, a.statistic), expr.Defined(expectation(a.statistic)))
 		}
-		before := len(c.Links)
-		random := s.assume(slices.Concat(d.Given, between(s.Support.Lower, s.x, s.Support.Upper, expr.Lt), s.offEdges())...)
-		if s.Support.Discrete {
-			random = s.assume(d.Given...)
-		}
-		if random.linear(c, s.x, recombined(summands, expectation), "take the constants out of the expectation") == nil && s.combine(d, c) == nil {
+		return a
+	})
+	whole := len(c.Links)
+	if linear := unconditional(s.prover.Prove(expr.Eq(expectation(recombined(symbolic, identity)), recombined(symbolic, expectation)), given...)); linear != nil {
+		c.link(recombined(summands, expectation), "take the constants out of the expectation", linear)
+		if err := s.combine(d, c); err == nil {
 			return nil
 		}
-		c.Links, c.Given = c.Links[:before], nil // the parts may have no closed form where the whole has
 	}
+	c.Links, c.Given = c.Links[:whole], nil // the parts may have no closed form where the whole has
 	return s.combine(d, c)
 }
+
+func identity(t *expr.Term) *expr.Term { return t }
 
 func (s *session) logarithm() *expr.Term { return logarithm(s.support.scope, s.Formula) }
 

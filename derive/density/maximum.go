@@ -43,7 +43,11 @@ func (c climb) maximise(steps *Chain) ([]Case, error) {
 	atLower, atUpper := sign, sign
 	if p, ok := asPolynomial(inside.scope, sign, c.x); ok {
 		atLower, atUpper = c.signAt(p, c.lower, 1), c.signAt(p, c.upper, -1)
-		cases = c.summit(p, weight, sign, c.possible(expr.Gt(atLower, expr.Zero), expr.Lt(atUpper, expr.Zero)))
+		if atLower.Has(c.x) || atUpper.Has(c.x) {
+			atLower, atUpper = sign, sign
+		} else {
+			cases = c.summit(p, weight, sign, c.possible(expr.Gt(atLower, expr.Zero), expr.Lt(atUpper, expr.Zero)))
+		}
 	}
 	if !atLower.Has(c.x) {
 		cases = slices.Concat(cases,
@@ -85,11 +89,9 @@ func splitSign(scope *rules.Scope, t *expr.Term, x string) (weight, sign *expr.T
 
 // signAt is a term with the sign that p takes next to an end, approached from the given side.
 func (c climb) signAt(p polynomial, end *expr.Term, side int64) *expr.Term {
-	base := end
-	if p.base.Op() != expr.OpSym {
-		if base = c.scope.Evaluate(expr.Limit(c.x, end, side, p.base)); base == nil {
-			return p.base
-		}
+	base := c.limit(p.base, c.x, end, side)
+	if base == nil {
+		return p.base
 	}
 	degree := len(p.coefficients) - 1
 	switch direction := expr.Infinity(base); {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ergo/ergo/derive/library"
 	"github.com/ergo/ergo/expr"
-	"github.com/ergo/ergo/expr/latex"
 	"github.com/ergo/ergo/rules"
 )
 
@@ -15,45 +14,63 @@ func (s *session) narrate(c *Chain, in setting) {
 	whole := c.End()
 	switch whole.Op() {
 	case expr.OpSum:
-		s.shiftIndex(c, in)
+		if !isConstant(whole.Arg(2)) || expr.Infinity(whole.Arg(2)) != 0 {
+			s.shiftIndex(c, in)
+		}
 	case expr.OpIntegral:
-		constant, integral, factors := collect(in, whole)
-		if factors == nil || !in.offer(c, times(constant, integral), "collect the powers and take out the constant") {
+		constant, body := partition(whole.Body(), whole.Name())
+		integral := expr.Integral(whole.Name(), whole.Arg(1), whole.Arg(2), joinPowers(in.scope, body, s.x))
+		if !in.offer(c, times(constant, integral), "collect the powers and take out the constant") || s.asDensity(c, in, constant, integral, s.Density) {
 			return
 		}
-		if s.asDensity(c, in, constant, integral, s.Density) {
-			return
-		}
-		if u, ok := s.substitution(in, integral, factors); ok {
-			factor, changed, _ := collect(in, u.integral)
+		if value, changed := substitution(in, integral); changed != nil {
+			factor, kernel := collect(in, changed)
 			constant = tidy(in.scope, expr.Mul(constant, factor))
-			if in.offer(c, times(constant, changed), "substitute "+latex.Unicode(expr.Eq(expr.Sym(changed.Name()), u.value))) {
-				s.asDensity(c, in, constant, changed, &Density{Variable: changed.Name(), Support: Support{Lower: changed.Arg(1), Upper: changed.Arg(2)}})
+			if in.offer(c, times(constant, kernel), "substitute "+inline(expr.Eq(expr.Sym(kernel.Name()), value))) {
+				s.asDensity(c, in, constant, kernel, &Density{Variable: kernel.Name(), Support: Support{Lower: kernel.Arg(1), Upper: kernel.Arg(2)}})
 			}
 		}
 	}
 }
 
-// collect proposes an integral or a sum as a constant times one whose body is a product of distinct powers.
-func collect(in setting, binder *expr.Term) (constant, collected *expr.Term, factors []rules.Power) {
-	inside := in.scope.Inside(binder)
-	if binder.Body().Uses(expr.OpAbs) {
-		return nil, nil, nil
-	}
-	constant, factors, ok := inside.Factors(binder.Body(), binder.Name())
-	if !ok {
-		return nil, nil, nil
-	}
-	var above, below []*expr.Term
-	for _, f := range factors {
-		exponent := tidy(inside, f.Exponent)
-		if magnitude, negative := unsigned(exponent); negative && magnitude.Op() == expr.OpNum {
-			below = append(below, power(f.Base, magnitude))
-		} else {
-			above = append(above, power(f.Base, exponent))
+// joinPowers adds the exponents of x among the written factors of t.
+func joinPowers(scope *rules.Scope, t, x *expr.Term) *expr.Term {
+	exponent := expr.Zero
+	others := slices.DeleteFunc(factorsOf(t, 1), func(f factor) bool {
+		switch {
+		case f.base.Equal(x):
+			exponent = expr.Add(exponent, expr.Int(f.exponent))
+		case f.base.Op() == expr.OpPow && f.base.Arg(0).Equal(x):
+			exponent = expr.Add(exponent, expr.Mul(expr.Int(f.exponent), f.base.Arg(1)))
+		default:
+			return false
 		}
+		return true
+	})
+	return productOf(append(factorsOf(power(x, multipliedOut(scope, tidy(scope, exponent))), 1), others...))
+}
+
+// collect proposes an integral or a sum as a constant times one whose body is a product of distinct powers.
+func collect(in setting, binder *expr.Term) (constant, collected *expr.Term) {
+	inside := in.scope.Inside(binder)
+	constant, powers, ok := inside.Factors(binder.Body(), binder.Name())
+	if !ok {
+		return expr.One, binder
 	}
-	return tidy(in.scope, constant), expr.New(binder.Op(), binder.Name(), quotient(times(above...), times(below...)), binder.Arg(1), binder.Arg(2)), factors
+	var factors []factor
+	for _, p := range powers {
+		factors = append(factors, factorsOf(power(polish(inside, p.Base), multipliedOut(inside, polish(inside, p.Exponent))), 1)...)
+	}
+	slices.SortStableFunc(factors, func(a, b factor) int { return rank(a.base) - rank(b.base) })
+	return tidy(in.scope, constant), expr.New(binder.Op(), binder.Name(), productOf(factors), binder.Arg(1), binder.Arg(2))
+}
+
+// rank puts powers of a symbol first, and exponentials and logarithms last.
+func rank(t *expr.Term) int {
+	if t.Op() == expr.OpPow {
+		t = t.Arg(0)
+	}
+	return int(t.Op())
 }
 
 // asDensity rewrites constant·∫ kernel with a density under the integral, which is then 1.
@@ -92,6 +109,9 @@ func partition(t *expr.Term, x string) (constant, varying *expr.Term) {
 			constant, varying = times(constant, c), times(varying, v)
 		}
 		return constant, varying
+	case t.Op() == expr.OpNeg:
+		c, v := partition(t.Arg(0), x)
+		return negated(c), v
 	case t.Op() == expr.OpDiv:
 		c, v := partition(t.Arg(0), x)
 		d, w := partition(t.Arg(1), x)
@@ -107,45 +127,60 @@ func reciprocal(t *expr.Term) *expr.Term {
 	return quotient(expr.One, t)
 }
 
-// A change of variable is the value of the new variable in the old, and the integral in the new.
-type change struct{ value, integral *expr.Term }
-
-// substitution proposes a new variable: the exponent of e, or what a power's base adds to its constant term.
-func (s *session) substitution(in setting, integral *expr.Term, factors []rules.Power) (change, bool) {
+// substitution proposes a new variable u, by its value and the integral in it. u is the exponent
+// of e, the root of twice that, or what the base of a power adds to its constant term.
+func substitution(in setting, integral *expr.Term) (value, changed *expr.Term) {
 	x, inside := integral.Name(), in.scope.Inside(integral)
 	var candidates []*expr.Term
-	for _, f := range factors {
-		if f.Base.Equal(expr.Exp(expr.One)) {
-			candidates = slices.Insert(candidates, 0, tidy(inside, negated(f.Exponent)))
-		} else if p, ok := asPolynomial(inside, f.Base, x); ok && len(p.coefficients) == 2 && !p.coefficients[0].IsInt(0) {
-			ratio, _ := unsigned(tidy(inside, expr.Div(p.coefficients[1], p.coefficients[0])))
-			candidates = append(candidates, scaled(ratio, p.base))
+	for _, f := range factorsOf(integral.Body(), 1) {
+		base := f.base
+		if base.Op() == expr.OpExp {
+			exponent := negated(base.Arg(0))
+			candidates = slices.Insert(candidates, 0, exponent)
+			if scale, square := partition(exponent, x); square.Op() == expr.OpPow && square.Arg(1).IsInt(2) && square.Arg(0).Op() == expr.OpAdd {
+				candidates[0] = scaled(tidy(inside, expr.Sqrt(expr.Mul(expr.Two, scale))), square.Arg(0))
+			}
+			continue
 		}
-	}
-	if integral.Body().Uses(expr.OpLog) {
-		candidates = append(candidates, expr.Log(expr.Sym(x)))
+		if base.Op() == expr.OpPow {
+			base = base.Arg(0)
+		}
+		if base.Op() == expr.OpAdd && len(base.Args()) == 2 && !base.Arg(0).Has(x) {
+			magnitude, _ := unsigned(base.Arg(1))
+			candidates = append(candidates, quotient(magnitude, base.Arg(0)))
+		}
 	}
 	u := expr.Sym(expr.Fresh("u", append(slices.Clip(in.given), integral)...))
 	for _, value := range candidates {
-		direction, monotone := inside.Sign(expr.Diff(value, expr.Sym(x), nil))
 		inverse := isolate(value, u, x)
-		if !monotone || inverse == nil || value.Op() == expr.OpSym {
+		if inverse == nil || value.Op() == expr.OpSym {
 			continue
 		}
-		from, to := in.scope.Evaluate(expr.Limit(x, integral.Arg(1), 1, value)), in.scope.Evaluate(expr.Limit(x, integral.Arg(2), -1, value))
+		direction, monotone := inside.Sign(expr.Diff(value, expr.Sym(x), nil))
+		if !monotone {
+			continue
+		}
+		from, to := in.limit(value, x, integral.Arg(1), 1), in.limit(value, x, integral.Arg(2), -1)
 		if from == nil || to == nil {
 			continue
 		}
 		if direction < 0 {
 			from, to = to, from
 		}
-		body := expr.Mul(expr.Int(int64(direction)), integral.Body().With(x, inverse), expr.Diff(inverse, u, nil))
-		changed := expr.Integral(u.Name(), from, to, body)
-		if _, _, factors := collect(in, changed); factors != nil {
-			return change{value, changed}, true
-		}
+		return value, expr.Integral(u.Name(), from, to, expr.Mul(expr.Int(int64(direction)), integral.Body().With(x, inverse), expr.Diff(inverse, u, nil)))
 	}
-	return change{}, false
+	return nil, nil
+}
+
+// limit proposes the limit of t at an end, approached from the given side. It is nil if none is found.
+func (s setting) limit(t *expr.Term, x string, end *expr.Term, side int64) *expr.Term {
+	if t.Op() == expr.OpSym {
+		return t.With(x, end)
+	}
+	if value := s.scope.Evaluate(expr.Limit(x, end, side, t)); value != nil && !value.Uses(expr.OpLimit) {
+		return value
+	}
+	return nil
 }
 
 // shiftIndex drops the first terms of a sum while they vanish, and counts from the old start again.
@@ -159,7 +194,7 @@ func (s *session) shiftIndex(c *Chain, in setting) {
 		}
 	}
 	if sum == c.End() && s.Length == nil {
-		if constant, collected, factors := collect(in, sum); factors != nil && collected.Size() <= sum.Size() {
+		if constant, collected := collect(in, sum); !constant.IsInt(1) {
 			in.offer(c, times(constant, collected), "cancel and take out the constant")
 		}
 	}

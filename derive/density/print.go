@@ -72,11 +72,11 @@ func (p *Printout) Markdown() string {
 
 func (p *Printout) write(out style) {
 	d, answers := p.Density, p.Answers
-	ranges := d.Ranges
+	given := d.Ranges
 	if i := slices.IndexFunc(answers, func(a *Derivation) bool { return a.Err == nil }); i >= 0 {
-		ranges = answers[i].ranges
+		given = answers[i].ranges
 	}
-	out.paragraph(sentence("Let ", ranges, ". ") + sentence("For ", d.inside(), ",") + anyReal(d))
+	out.paragraph(sentence("Let ", given, ". ") + sentence("For ", d.inside(), ",") + anyReal(d))
 	out.chain(&Chain{Start: d.Head(), Links: []Link{{Relation: expr.OpEq, To: d.Formula}}})
 	var shown []*Chain
 	for _, answer := range answers {
@@ -85,7 +85,7 @@ func (p *Printout) write(out style) {
 			out.aside(capitalised(answer.Err.Error()) + ".")
 			continue
 		}
-		assumed := slices.Concat(ranges, d.inside())
+		assumed := slices.Concat(given, d.inside())
 		assume := func(props []*expr.Term) string {
 			props = slices.DeleteFunc(slices.Clone(props), func(p *expr.Term) bool { return slices.ContainsFunc(assumed, p.Equal) })
 			assumed = append(assumed, props...)
@@ -122,12 +122,53 @@ func sentence(before string, props []*expr.Term, after string) string {
 	if len(props) == 0 {
 		return ""
 	}
-	items := mapped(props, func(p *expr.Term) string { return inline(unquantified(p)) })
+	items := ranges(mapped(props, unquantified))
 	if last := len(items) - 1; last > 0 {
 		return before + strings.Join(items[:last], ", ") + " and " + items[last] + after
 	}
 	return before + items[0] + after
 }
+
+// ranges prints propositions with those about one symbol together: 0 < x < 1, n ∈ ℕ.
+func ranges(props []*expr.Term) []string {
+	take := func(match func(p *expr.Term) bool) *expr.Term {
+		i := slices.IndexFunc(props, match)
+		if i < 0 {
+			return nil
+		}
+		p := props[i]
+		props = slices.Delete(props, i, i+1)
+		return p
+	}
+	sign := func(p *expr.Term) string { return " " + Link{Relation: p.Op()}.Sign() + " " }
+	var items []string
+	for len(props) > 0 {
+		p := take(func(*expr.Term) bool { return true })
+		text := latex.Format(p)
+		switch {
+		case p.Op() == expr.OpInteger:
+			x := p.Arg(0)
+			for least, set := range []string{`\mathbb{N}_0`, `\mathbb{N}`} {
+				if take(expr.Le(expr.Int(int64(least)), x).Equal) == nil {
+					continue
+				}
+				if top := take(func(q *expr.Term) bool { return q.Op() == expr.OpLe && q.Arg(0).Equal(x) }); top != nil {
+					set = fmt.Sprintf(`\{%d, \ldots, %s\}`, least, latex.Format(top.Arg(1)))
+				}
+				text = latex.Format(x) + ` \in ` + strings.Replace(set, `\ldots, 1\}`, `1\}`, 1)
+				break
+			}
+		case isBound(p) && !isConstant(p.Arg(1)):
+			if top := take(func(q *expr.Term) bool { return isBound(q) && q.Arg(0).Equal(p.Arg(1)) }); top != nil {
+				text = latex.Format(p.Arg(0)) + sign(p) + latex.Format(p.Arg(1)) + sign(top) + latex.Format(top.Arg(1))
+			}
+		}
+		items = append(items, "$"+text+"$")
+	}
+	return items
+}
+
+func isBound(p *expr.Term) bool { return p.Op() == expr.OpLt || p.Op() == expr.OpLe }
 
 func capitalised(text string) string {
 	for i, r := range text {
@@ -143,13 +184,10 @@ func capitalised(text string) string {
 func spelt(prose string) string {
 	return regexp.MustCompile(`\$[^$]+\$`).ReplaceAllStringFunc(prose, func(formula string) string {
 		formula = strings.Trim(formula, "$")
-		if name, ok := strings.CutSuffix(formula, ` \in \mathbb{R}`); ok {
-			return latex.Unicode(expr.Sym(name)) + " ∈ ℝ"
-		}
-		if t, err := latex.Parse(formula); err == nil {
+		if t, err := latex.Parse(formula); err == nil && t.Op() != expr.OpAnd {
 			return latex.Unicode(t)
 		}
-		return formula
+		return latex.Env{}.Typeset(formula).Text()
 	})
 }
 

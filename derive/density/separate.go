@@ -118,7 +118,7 @@ func (s separator) split(t *expr.Term) []summand {
 		if inner := s.split(t.Arg(0)); mentionsAny(t, s.apart) {
 			free := func(a summand) bool { return a.statistic.IsInt(1) }
 			constant := recombined(slices.DeleteFunc(slices.Clone(inner), func(a summand) bool { return !free(a) }), nil)
-			varying := recombined(slices.DeleteFunc(inner, free), func(t *expr.Term) *expr.Term { return t })
+			varying := recombined(slices.DeleteFunc(inner, free), identity)
 			return []summand{{s.canonical(expr.Exp(constant)), expr.Exp(varying)}}
 		}
 	}
