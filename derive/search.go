@@ -135,7 +135,7 @@ func (s *search) subproof(depth int) rules.Subproof {
 		defer func(outer *expr.Term) { s.claim = outer }(s.claim)
 		s.claim = claim
 		a := s.check(s.problem(given))
-		if !a.complete() {
+		if !a.complete() && s.mayHold(given) {
 			a = s.elaborate(given, a, depth)
 		}
 		if a.err == nil && !a.complete() {

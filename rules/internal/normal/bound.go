@@ -184,9 +184,11 @@ func (sc *Scope) byTransform(f Frac) (signs Signs) {
 			}
 		}
 		for _, v := range f.Vars() {
-			a, b, gap, ok := sc.balance(f, v)
-			switch {
-			case signs != AnySign || !ok:
+			if signs != AnySign || sc.atoms[v].op != expr.OpAbs && !hasRootOf(f, v) {
+				continue
+			}
+			switch a, b, gap, ok := sc.balance(f, v); {
+			case !ok:
 			case gap == half && sc.Has(sc.Sub(sc.Mul(a, a), sc.Mul(b, b)), Positive):
 				signs = sc.Signs(a) // a root that outweighs the rest gives the whole its sign
 			case gap.Is(1) && sc.atoms[v].op == expr.OpAbs: // |u| is u or −u
@@ -195,7 +197,7 @@ func (sc *Scope) byTransform(f Frac) (signs Signs) {
 				signs = sc.Signs(sc.Sub(bare, b)) | sc.Signs(sc.Sub(bare.Neg(), b))
 			}
 		}
-		if binder, rest, ok := sc.gather(f); ok && signs == AnySign {
+		if binder, rest, ok := sc.gather(f); signs == AnySign && ok {
 			if signs = sc.binderSigns(binder).plus(sc.Signs(rest)); signs == AnySign && binder.Op() == expr.OpSum && sc.isInhabited(binder) {
 				count := expr.Add(expr.Sub(binder.Arg(2), binder.Arg(1)), expr.One)
 				signs = sc.binderSigns(withBody(binder, expr.Add(binder.Body(), expr.Div(sc.Term(rest), count))))

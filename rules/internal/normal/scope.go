@@ -1,6 +1,7 @@
 package normal
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -18,6 +19,7 @@ type Scope struct {
 	signs   map[signQuery]Signs
 	bounds  map[poly.Var][]bound
 	samples []*sample
+	related []*Scope
 	unmet   []*expr.Term
 }
 
@@ -40,15 +42,36 @@ type fact struct {
 
 // Assume returns a scope with more hypotheses.
 func (sc *Scope) Assume(props ...*expr.Term) *Scope {
-	props = expr.Conjuncts(props...)
-	all := slices.Concat(sc.props, props)
-	if slices.ContainsFunc(props, isEquation) {
-		return sc.from(all)
+	if props = expr.Conjuncts(props...); len(props) == 0 {
+		return sc
 	}
+	all := slices.Concat(sc.props, props)
+	return sc.relative(all, func() *Scope {
+		if slices.ContainsFunc(props, isEquation) {
+			return sc.from(all)
+		}
+		return sc.extended(all, props)
+	})
+}
+
+// relative remembers the scopes that are made from this one, with all that they have worked out.
+func (sc *Scope) relative(props []*expr.Term, build func() *Scope) *Scope {
+	for _, other := range sc.related {
+		if slices.EqualFunc(other.props, props, (*expr.Term).Equal) {
+			return other
+		}
+	}
+	other := build()
+	sc.related = append(sc.related[max(0, len(sc.related)-16):], other)
+	return other
+}
+
+func (sc *Scope) extended(all, props []*expr.Term) *Scope {
 	k := sc.knowledge
 	k.facts, k.nonzero, k.integers, k.regular = slices.Clip(k.facts), slices.Clip(k.nonzero), slices.Clip(k.integers), slices.Clip(k.regular)
 	k.converging, k.universal, k.seen = slices.Clip(k.converging), slices.Clip(k.universal), slices.Clip(k.seen)
-	inner := &Scope{Session: sc.Session, props: all, knowledge: k}
+	inner := &Scope{Session: sc.Session, props: all, knowledge: k, signs: maps.Clone(sc.signs)}
+	maps.DeleteFunc(inner.signs, func(_ signQuery, s Signs) bool { return !s.strict() })
 	inner.learnAll(props)
 	return inner
 }
@@ -80,7 +103,8 @@ func (sc *Scope) without(drop func(prop *expr.Term) bool) *Scope {
 	if !slices.ContainsFunc(sc.props, drop) {
 		return sc
 	}
-	return sc.from(slices.DeleteFunc(slices.Clone(sc.props), drop))
+	others := slices.DeleteFunc(slices.Clone(sc.props), drop)
+	return sc.relative(others, func() *Scope { return sc.from(others) })
 }
 
 // learnAll reads small hypotheses first and equations last, and comes back to those that needed a later one.
@@ -137,7 +161,8 @@ func (sc *Scope) learn(prop *expr.Term) (done bool) {
 			sc.learnSign(f.Neg(), false)
 		}
 	}
-	sc.memos, sc.signs, sc.bounds, sc.samples = nil, nil, nil, nil
+	sc.memos, sc.related = nil, nil
+	sc.forgetDoubts()
 	return done
 }
 
@@ -192,6 +217,12 @@ func Props(notes []Note, kind NoteKind) []*expr.Term {
 	return props
 }
 
+// forgetDoubts drops the answers about signs that a new fact may improve.
+func (sc *Scope) forgetDoubts() {
+	maps.DeleteFunc(sc.signs, func(_ signQuery, s Signs) bool { return s != 0 && !s.strict() })
+	sc.bounds, sc.samples = nil, nil
+}
+
 func (sc *Scope) learnNonzero(f Frac) {
 	for _, p := range sc.parts(f) {
 		sc.nonzero = append(sc.nonzero, p.base)
@@ -208,7 +239,7 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 	}
 	if strict {
 		sc.learnNonzero(f)
-		sc.signs = nil
+		sc.forgetDoubts()
 	}
 	// Strictly signed factors are divided out. In the others a denominator may as well be a factor.
 	rest, unknown := constant(f.Coef.Sign()), []Frac(nil)
@@ -243,8 +274,8 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 	sc.Attempt(func() {
 		if logs, ok := sc.logarithmic(rest); ok && sc.nesting < 2 {
 			sc.nesting++
+			defer func() { sc.nesting-- }()
 			sc.learnSign(logs, strict)
-			sc.nesting--
 		}
 	})
 	if strict && sc.IsInteger(rest) {
@@ -253,6 +284,6 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 	if p, below := sc.Expand(rest); below.Is(1) && len(p) > 0 {
 		sc.facts = append(sc.facts, fact{p, strict})
 	}
-	sc.signs, sc.bounds, sc.samples = nil, nil, nil
+	sc.forgetDoubts()
 	return len(unknown) <= 1
 }

@@ -11,8 +11,9 @@ import (
 // solve turns f = 0 into the value of an atom: the one on the equation's left if it can, and otherwise the latest.
 func (sc *Scope) solve(f Frac, left *expr.Term) bool {
 	rest := poly.One
-	for _, p := range sc.parts(f) {
-		if p.exp.Sign() > 0 && !sc.Has(p.base, Nonzero) {
+	parts := slices.DeleteFunc(sc.parts(f), func(p part) bool { return p.exp.Sign() < 0 })
+	for i, p := range parts { // some factor is 0, and if no other can be, it is the last
+		if i == len(parts)-1 && rest.Is(1) || !sc.Has(p.base, Nonzero) {
 			rest = sc.Mul(rest, p.base)
 		}
 	}

@@ -60,9 +60,18 @@ func (sc *Scope) balance(f Frac, v poly.Var) (a, b Frac, gap poly.Q, ok bool) {
 	return sc.Mul(sc.Frac(by[1].Poly), sc.VarPow(v, by[1].Exp)), sc.Frac(by[0].Poly).Neg(), by[1].Exp, true
 }
 
+func hasRootOf(f Frac, v poly.Var) bool {
+	return slices.ContainsFunc(f.Factors, func(factor poly.Factor) bool {
+		return slices.ContainsFunc(factor.Base.Poly, func(s poly.Summand) bool { return !s.Mono.Exp(v).IsInt() })
+	})
+}
+
 // squared is ±(a² − b²) for a − b, where a has a square root or an absolute value and b has the sign of a.
 func (sc *Scope) squared(f Frac) (Frac, bool) {
 	for _, v := range f.Vars() {
+		if sc.atoms[v].op != expr.OpAbs && !hasRootOf(f, v) {
+			continue
+		}
 		a, b, gap, ok := sc.balance(f, v)
 		if !ok || gap != half && sc.atoms[v].op != expr.OpAbs {
 			continue
@@ -77,8 +86,11 @@ func (sc *Scope) squared(f Frac) (Frac, bool) {
 // logarithmic is ±(log |a| − log |b|) for a − b, where a and b have one strict sign.
 func (sc *Scope) logarithmic(f Frac) (logs Frac, ok bool) {
 	for _, v := range f.Vars() {
-		a, b, gap, ok := sc.balance(f, v)
-		if !ok || gap.IsInt() && sc.atoms[v].op != expr.OpExp {
+		if sc.atoms[v].op != expr.OpExp && !hasRootOf(f, v) {
+			continue
+		}
+		a, b, _, ok := sc.balance(f, v)
+		if !ok {
 			continue
 		}
 		if signs := sc.Signs(a); signs.strict() && sc.Signs(b) == signs {
@@ -91,6 +103,9 @@ func (sc *Scope) logarithmic(f Frac) (logs Frac, ok bool) {
 
 // exponential is exp(f/c) − 1, for a c > 0 that makes whole numbers of the coefficients of f's logarithms.
 func (sc *Scope) exponential(f Frac) (exps Frac, ok bool) {
+	if !slices.ContainsFunc(f.Vars(), func(v poly.Var) bool { return sc.atoms[v].op == expr.OpLog }) {
+		return f, false
+	}
 	var scale poly.Q
 	summands := sc.Summands(f)
 	for _, summand := range summands {
