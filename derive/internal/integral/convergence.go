@@ -5,19 +5,22 @@ import (
 	"github.com/ergo/ergo/rules"
 )
 
-// converge shows that an integral with no closed form has a value.
+// converge shows that an integral with no closed form has a value, one end at a time.
 func (p *problem) converge() bool {
-	return p.partOfNormalization() || p.bounded() && p.smoothFactor()
-}
-
-// partOfNormalization widens the range to that of the Gamma or Beta integral with this integrand.
-func (p *problem) partOfNormalization() bool {
 	with := p.whole()
-	with["l"], with["r"] = expr.Zero, expr.Inf
-	if p.exponent == nil && p.bounded() && p.outside.Holds(expr.Le(p.hi, expr.One)) && p.singularAt(expr.One) {
-		with["r"] = expr.One
+	switch {
+	case p.bounded():
+		return p.smoothFactor()
+	case p.onLine():
+		with["c"] = expr.Zero
+	case p.openBelow():
+		with["c"] = p.hi
+	case p.singularAt(p.lo):
+		with["c"] = next(p.lo)
+	default:
+		return p.try("rapid-decay", with)
 	}
-	return !(p.lo.Equal(with["l"]) && p.hi.Equal(with["r"])) && p.try("convergent-part", with)
+	return p.try("convergent-parts", with)
 }
 
 // smoothFactor sets aside all but the factors that vanish or blow up at an end.

@@ -41,6 +41,8 @@ func (p *problem) shapeOf(t term) shape {
 			}
 		case base.Op() == expr.OpLog && isPolynomial(f):
 			s.logs = append(s.logs, rules.Power{Base: base.Arg(0), Exponent: f.Exponent})
+		case isPolynomial(f) && !slices.ContainsFunc(expr.Operands(expr.OpAdd, base), func(t term) bool { return t.Op() != expr.OpLog }):
+			s.logs = append(s.logs, rules.Power{Base: expr.Exp(base), Exponent: f.Exponent})
 		default:
 			s.others = append(s.others, f)
 		}
@@ -81,6 +83,14 @@ func (s shape) expands() bool { return slices.ContainsFunc(s.others, expands) }
 // weights are the other factors that are not polynomials in their bases.
 func (s shape) weights() []rules.Power {
 	return slices.DeleteFunc(slices.Clone(s.others), isPolynomial)
+}
+
+func (s shape) logFactors() term {
+	powers := make([]term, len(s.logs))
+	for i, f := range s.logs {
+		powers[i] = expr.Pow(expr.Log(f.Base), f.Exponent)
+	}
+	return expr.Mul(powers...)
 }
 
 // logPowers finds the exponents of log x and of log base. It fails if there is any other logarithm.

@@ -33,10 +33,23 @@ func (p *problem) center() bool {
 		return m.Op() == expr.OpSym && p.body.Has(m.Name()) && p.goal.Try(p.linear(m, expr.One))
 	case p.exponent != nil || !p.less(p.lo, p.hi):
 		return false
+	case p.isArch():
+		return p.goal.Try(p.linear(p.hi, expr.Sub(p.lo, p.hi)))
 	case p.lo.IsInt(0) && p.hi.IsInt(1):
 		return false
 	}
 	return (p.singularAt(p.lo) || p.singularAt(p.hi)) && p.goal.Try(p.linear(p.lo, expr.Sub(p.hi, p.lo)))
+}
+
+// isArch reports whether the weight is a parabola that rises from 0 at the lower end to its top at the upper.
+func (p *problem) isArch() bool {
+	_, weights := splitWeights(p.shape)
+	if len(weights) != 2 || isPole(weights[0]) {
+		return false
+	}
+	parabola := expr.Mul(weights[0].Base, weights[1].Base)
+	top := p.middle(parabola)
+	return top != nil && p.outside.Equal(top, p.hi) && p.vanishes(parabola, p.lo)
 }
 
 // singularAt reports whether a logarithm, or a power that is no polynomial, has its zero at a point.
