@@ -20,15 +20,14 @@ func overSimplex(goal *rules.Goal) bool {
 	if !ok {
 		return false
 	}
-	_, writtenOut := t.Arg(1).Int64()
 	shape := []term{expr.One}
 	var singled []rules.Power
 	for _, f := range factors {
-		switch {
+		switch i := s.position(f.Base); {
 		case f.Base.Equal(expr.Exp(expr.One)):
 			shape = append(shape, s.exponentOfMember(f.Exponent))
-		case writtenOut && f.Base.Op() == expr.OpIndex:
-			shape = append(shape, expr.Mul(f.Exponent, expr.Call(expr.OpDelta, s.k, f.Base.Arg(0))))
+		case i != nil:
+			shape = append(shape, expr.Mul(f.Exponent, expr.Call(expr.OpDelta, s.k, i)))
 		default:
 			singled = append(singled, f)
 		}
@@ -36,6 +35,17 @@ func overSimplex(goal *rules.Goal) bool {
 	with := expr.Bindings{"K": t.Arg(1), "a": expr.Lambda(s.k.Name(), expr.Add(shape...))}
 	rule := s.moment(singled, with)
 	return rule != "" && goal.Try(rules.Step{Rule: rule, With: with})
+}
+
+// position is i if K is a number and t is μ_i, which for one member reads as 1 less the others. Otherwise it is nil.
+func (s simplex) position(t term) term {
+	size, _ := s.goal.Term.Arg(1).Int64()
+	for i := range min(size, maxOrder) {
+		if s.inside.Equal(t, expr.Index(s.family, expr.Int(i+1))) {
+			return expr.Int(i + 1)
+		}
+	}
+	return nil
 }
 
 // exponentOfMember is e_k, given Σ e_k log μ_k: the summand where log μ_k is 1.
