@@ -2,23 +2,6 @@ package rt
 
 import "math"
 
-// Log is log a.
-func (a Fine) Log() Fine {
-	bits := math.Float64bits(a.hi)
-	if !isPositiveNormal(bits) || !(a.err <= a.hi/2) {
-		return Fine{hi: nan()}
-	}
-	e, m, row := reduce(bits)
-	k, d, inverse := float64(e), m-row.center, 1/a.hi
-	r := float64(d * row.inverse)
-	square := r * r
-	curve := square * (r*(1.0/3) - 0.5 + square*(r*0.2-0.25+square*(r*(1.0/7)-1.0/6)))
-	small := math.FMA(-r, row.center, d)*row.inverse + a.lo*inverse
-	s := Sum(k*ln2Hi+row.hi, r)
-	rounding := 0x1p-51 * (math.Abs(k)*ln2Lo + math.Abs(row.lo) + square + math.Abs(small))
-	return joined(s.hi, s.lo+small+curve+(k*ln2Lo+row.lo), rounding+2*a.err*inverse)
-}
-
 // Exp is e^a.
 func (a Fine) Exp() Fine {
 	switch {
@@ -38,9 +21,9 @@ func (a Fine) Exp() Fine {
 	x, square := r.hi, r.hi*r.hi
 	curve := square * (0.5 + x*(1.0/6) + square*(1.0/24+x*(1.0/120)+square*(1.0/720+x*(1.0/5040))))
 	row, scale := &expTable[int(k)&127], math.Float64frombits(uint64(int(k)>>7+1023)<<52)
-	p := Product(row[0], x)
-	s := joined(row[0], p.hi, 0)
-	v := joined(s.hi, s.lo+p.lo+row[1]*(1+x)+row[0]*(r.lo+curve), 0)
+	p := Product(row.hi, x)
+	s := joined(row.hi, p.hi, 0)
+	v := joined(s.hi, s.lo+p.lo+row.lo*(1+x)+row.hi*(r.lo+curve), 0)
 	relative := 2*a.err + 0x1p-51*(square+math.Abs(k)*0x1p-39) + 0x1p-103
 	return Fine{v.hi * scale, v.lo * scale, v.hi*scale*relative + underflow}
 }
@@ -69,20 +52,13 @@ func (a Fine) Stirling() Split {
 		inverse := 1 / a.hi
 		return Split{halfLog2PiHi, halfLog2PiLo + stirlingSeries(inverse), 2 + a.err*inverse*inverse/weightUnit}
 	}
-	return a.SplitLogGamma().Sub(a.Logarithm().Times(a.Plus(-0.5).Factor())).Add(a.Split())
+	return a.SplitLogGamma().Sub(a.Logarithm().Times(a.Factor().Plus(-0.5))).Add(a.Split())
 }
 
 // LogGamma is log Γ(a), for a > 0.
 func (a Fine) LogGamma() Fine {
-	if a.hi < 1024 {
+	if a.hi < 4*asymptotic {
 		return a.SplitLogGamma().Fine()
-	}
-	return a.largeLogGamma()
-}
-
-func (a Fine) largeLogGamma() Fine {
-	if !(a.hi >= asymptotic) {
-		return Fine{hi: nan()}
 	}
 	rest := joined(halfLog2PiHi, halfLog2PiLo+stirlingSeries(1/a.hi), 0x1p-62)
 	return a.Log().Mul(a.Plus(-0.5)).Add(rest.Sub(a))

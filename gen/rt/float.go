@@ -43,12 +43,21 @@ func Total(a, b float64) float64 {
 	return nan()
 }
 
-// Log is the natural logarithm of x, to within two units. Unlike [math.Log] on amd64 it
-// is right on subnormal numbers. It is NaN unless x is positive and finite.
-func Log(x float64) float64 { return LogOf(x).float() }
+// AtLeast is x, or NaN if x is below least.
+func AtLeast(x, least float64) float64 {
+	if x >= least {
+		return x
+	}
+	return nan()
+}
 
-// Log1p is log(1 + x), to within two units. It is NaN unless 1 + x is positive and finite.
-func Log1p(x float64) float64 { return Sum(1, x).Logarithm().float() }
+// SafeFloor is the least value of a − b, for any b ≥ 0, that has neither overflowed nor cancelled as [Total] forbids.
+func SafeFloor(a float64) float64 {
+	if a <= 3 {
+		return -math.MaxFloat64
+	}
+	return (a - 3) / 2
+}
 
 // Sqrt is √x.
 func Sqrt(x float64) float64 { return math.Sqrt(x) }

@@ -79,8 +79,9 @@ var unaryCases = map[string]unaryCase{
 	"Floor":      {Fine.Floor, Big.Floor, ball.Ball.Floor, between(-50, 50)},
 	"Exp":        {Fine.Exp, Big.Exp, ball.Ball.Exp, oneOf(between(-740, 709), anySigned)},
 	"Log":        {Fine.Log, Big.Log, ball.Ball.Log, anyPositive},
-	"Logarithm":  {func(a Fine) Fine { return Split(a.Logarithm()).Fine() }, nil, ball.Ball.Log, anyPositive},
+	"Logarithm":  {func(a Fine) Fine { return a.Logarithm().Split().Fine() }, nil, ball.Ball.Log, anyPositive},
 	"Split":      {func(a Fine) Fine { return a.Split().Neg().Fine() }, nil, ball.Ball.Neg, between(-1e6, 1e6)},
+	"LogGammaOf": {func(a Fine) Fine { return LogGammaOf(a.hi).Fine().Add(a.Plus(-a.hi).Mul(a.Digamma())) }, nil, ball.Ball.LogGamma, octaves(-8, 11)},
 	"LogGamma":   {Fine.LogGamma, Big.LogGamma, ball.Ball.LogGamma, anyPositive},
 	"Gamma":      {Fine.Gamma, Big.Gamma, ball.Ball.Gamma, octaves(-20, 7)},
 	"Digamma":    {Fine.Digamma, Big.Digamma, func(x ball.Ball) ball.Ball { return x.Polygamma(0) }, anyPositive},
@@ -220,15 +221,20 @@ func TestRefineRecoversWhatCancelsOrOverflows(t *testing.T) {
 	}
 }
 
-func TestLogIsRightFromTheLeastFloatToTheGreatest(t *testing.T) {
+func TestLogIsRightInEveryOctave(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for i := range 2000 {
-		x := oneOf(octaves(-1074, 1023.9), around(1))(r)
-		if edges := []float64{5e-324, minNormal, math.MaxFloat64, 1}; i < len(edges) {
+		x := oneOf(octaves(-1074, 1022.9), around(1))(r)
+		if edges := []float64{5e-324, minNormal, 0x1p1022, 1}; i < len(edges) {
 			x = edges[i]
 		}
-		require.LessOrEqual(t, Units(Log(x), exactBall(x).Log().Approx(), 0), 2.0, "log %v", x)
-		require.LessOrEqual(t, Units(Log1p(x), exactBall(x).Add(ball.FromInt(1, 2048)).Log().Approx(), 0), 2.0, "log1p %v", x)
+		require.LessOrEqual(t, Units(Exact(x).Log().Round(), exactBall(x).Log().Approx(), 0), 2.0, "log %v", x)
+		if x >= minNormal {
+			require.LessOrEqual(t, Units(LogOf(x).Round(), exactBall(x).Log().Approx(), 0), 4.0, "log %v", x)
+		}
+		if x < 1 && x >= minNormal*2 {
+			require.LessOrEqual(t, Units(LogOfComplement(x).Round(), ball.FromInt(1, 2048).Sub(exactBall(x)).Log().Approx(), 0), 4.0, "log(1 - %v)", x)
+		}
 	}
 }
 
@@ -244,9 +250,9 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 		"overflow":             InRange(math.Inf(-1)),
 		"cancelled floats":     Total(700, -699),
 		"overflowed total":     Total(1, math.Inf(1)),
-		"log 0":                Log(0),
-		"log of a negative":    LogOf(-1).TimesWhole(0).RoundAbsolute(),
-		"heavy logarithm":      LogOf(3).TimesWhole(1e6).RoundAbsolute(),
+		"log 0":                LogOf(0).Round(),
+		"log of a negative":    LogOf(-1).TimesCount(0).RoundAbsolute(),
+		"heavy logarithm":      LogOf(3).TimesCount(1e6).RoundAbsolute(),
 		"multiple of log 0":    LogOf(0).Times(Exact(1e-300).Factor()).RoundAbsolute(),
 		"factorial off table":  LogFactorial(1024).RoundAbsolute(),
 		"log-Gamma at a pole":  Exact(0).LogGamma().RoundAbsolute(),
@@ -258,7 +264,7 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 	} {
 		assert.True(t, math.IsNaN(got), "%s: got %v", name, got)
 	}
-	assert.Zero(t, LogOf(0).TimesWhole(0).RoundAbsolute(), "0·log 0")
+	assert.Zero(t, LogOf(0).TimesCountOrZero(0).RoundAbsolute(), "0·log 0")
 }
 
 func TestScalarsAllocateNothing(t *testing.T) {

@@ -6,7 +6,8 @@ import "math"
 //
 // Its high part is a multiple of 2^-30, so plain addition of high parts does not round,
 // and its low part is small enough for its rounding not to matter. The weight says how
-// far that holds: the error is below weight·2^-60, and the high part below weight·2^11.
+// far that holds: the error is about weight·2^-60 at most, and while the weight is below
+// maxWeight the high part is below 2^23, so that it has all its bits.
 type Split struct{ hi, lo, weight float64 }
 
 const (
@@ -27,6 +28,14 @@ func (s Split) Sub(t Split) Split { return Split{s.hi - t.hi, s.lo - t.lo, s.wei
 // Neg is −s.
 func (s Split) Neg() Split { return Split{-s.hi, -s.lo, s.weight} }
 
+// Round is s to within a few units, or NaN.
+func (s Split) Round() float64 {
+	if sum := s.hi + s.lo; s.weight <= maxWeight && s.weight <= 0x1p9*math.Abs(sum) {
+		return sum
+	}
+	return nan()
+}
+
 // RoundAbsolute is s to within a few units of max(|s|, 1), or NaN.
 func (s Split) RoundAbsolute() float64 {
 	if s.weight <= maxWeight {
@@ -38,7 +47,7 @@ func (s Split) RoundAbsolute() float64 {
 // Fine is s as a [Fine].
 func (s Split) Fine() Fine {
 	if s.weight <= maxWeight {
-		return joined(s.hi, s.lo, s.weight*weightUnit)
+		return joined(s.hi, s.lo, (s.weight+0.25)*weightUnit)
 	}
 	return Fine{hi: nan()}
 }
@@ -49,99 +58,37 @@ func (a Fine) Split() Split {
 	return Split{hi, a.hi - hi + a.lo, a.err/weightUnit + math.Abs(hi)*0x1p-10}
 }
 
+// SplitProduct is a·b as a [Split].
+func SplitProduct(a, b float64) Split {
+	minusHi := splitGrid - (float64(a*b) + splitGrid)
+	return Split{-minusHi, math.FMA(a, b, minusHi), minusHi * minusHi * 0x1p-26}
+}
+
 // A Factor is a number made ready to multiply a [Logarithm]: its high part is a multiple of 2^-14.
 type Factor struct{ hi, lo, whole, weight float64 }
 
+// FactorOf is x as a [Factor].
+func FactorOf(x float64) Factor {
+	hi := x + factorGrid - factorGrid
+	return Factor{hi, x - hi, x, math.Abs(x)}
+}
+
 // Factor is a as a [Factor].
 func (a Fine) Factor() Factor {
-	hi := a.hi + factorGrid - factorGrid
-	// A logarithm is below 2^10, and that magnifies a's error and the rounding of the low part.
-	return Factor{hi, a.hi - hi + a.lo, a.hi, math.Abs(hi) + 8 + a.err*(0x1p10/weightUnit)}
+	f := FactorOf(a.hi)
+	// A logarithm, which magnifies a's error, is below 2^10.
+	return Factor{f.hi, f.lo + a.lo, f.whole, f.weight + a.err*(0x1p10/weightUnit)}
 }
 
-// A Logarithm is a [Split] whose high part is a multiple of 2^-16.
-type Logarithm Split
-
-// Times is l·f.
-func (l Logarithm) Times(f Factor) Split {
-	return Split{f.hi * l.hi, f.lo*l.hi + f.whole*l.lo, f.weight * l.weight}
-}
-
-// TimesWhole is l·k, for k a multiple of 2^-14, with 0·log 0 = 0.
-func (l Logarithm) TimesWhole(k float64) Split {
-	return Split{k * l.hi, k * l.lo, math.Abs(k) * l.weight}
-}
-
-func (l Logarithm) float() float64 {
-	if l.weight <= 2 {
-		return l.hi + l.lo
-	}
-	return nan()
-}
-
-// A logRow holds a centre 1 + i/512, its reciprocal and its logarithm.
-type logRow struct{ center, inverse, hi, lo float64 }
-
-// log 2 = ln2Hi + ln2Lo, with ln2Hi a multiple of 2^-16.
-const (
-	ln2Hi = 45426.0 / 65536
-	ln2Lo = math.Ln2 - ln2Hi
-)
-
-// reduce writes the positive normal number with the given bits as 2^e·m, with m within 2^-10 of the row's centre.
-func reduce(bits uint64) (e int64, m float64, row *logRow) {
-	rounded := bits - (1023<<52 - 1<<42)
-	e = int64(rounded) >> 52
-	return e, math.Float64frombits(bits - uint64(e)<<52), &logTable[rounded>>43&511]
-}
-
-func isPositiveNormal(bits uint64) bool { return bits>>52-1 < 2046 }
-
-// logSeries is log(1 + r) for |r| ≤ 2^-10, to within 2^-62.
-func logSeries(r float64) float64 {
-	square := r * r
-	return r + square*(r*(1.0/3)-0.5+square*(r*0.2-0.25))
-}
-
-// LogOf is log x.
-func LogOf(x float64) Logarithm {
-	bits := math.Float64bits(x)
-	if !isPositiveNormal(bits) {
-		if bits = math.Float64bits(x * 0x1p64); !isPositiveNormal(bits) {
-			return noLogarithm(x)
-		}
-		bits -= 64 << 52 // wraps to a negative exponent, which reduce undoes
-	}
-	e, m, row := reduce(bits)
-	k := float64(e)
-	return Logarithm{k*ln2Hi + row.hi, k*ln2Lo + row.lo + logSeries((m-row.center)*row.inverse), 1}
-}
-
-// noLogarithm is too heavy for any sum, unless x is 0 and it is multiplied by 0.
-func noLogarithm(x float64) Logarithm {
-	if x == 0 {
-		return Logarithm{weight: 0x1p100}
-	}
-	return Logarithm{weight: nan()}
-}
-
-// Logarithm is log a.
-func (a Fine) Logarithm() Logarithm {
-	bits := math.Float64bits(a.hi)
-	if !isPositiveNormal(bits) {
-		return noLogarithm(math.Abs(a.hi) + a.err)
-	}
-	e, m, row := reduce(bits)
-	k, inverse := float64(e), 1/a.hi
-	lo := k*ln2Lo + row.lo + a.lo*inverse + logSeries((m-row.center)*row.inverse)
-	return Logarithm{k*ln2Hi + row.hi, lo, 1 + a.err*inverse/weightUnit}
+// Plus is f + k, for k a multiple of 2^-14.
+func (f Factor) Plus(k float64) Factor {
+	return Factor{f.hi + k, f.lo, f.whole + k, f.weight + math.Abs(k)}
 }
 
 // LogFactorial is log k!, for a whole number k.
 func LogFactorial(k float64) Split {
-	if k >= 0 && k < float64(len(factorialTable)) {
-		row := &factorialTable[uint(int(k))%uint(len(factorialTable))]
-		return Split{row[0], row[1], 4}
+	if i := uint64(int64(k)); i < uint64(len(factorialTable)) {
+		return Split{factorialTable[i].hi, factorialTable[i].lo, 8}
 	}
 	return Split{weight: nan()}
 }
@@ -154,30 +101,46 @@ type gammaRow struct {
 	c                        [9]float64
 }
 
-// nearestGammaRow is the index of x's row, which is past the table unless 1 ≤ x < 1024, and x less its centre.
+// nearestGammaRow is the index of x's row, which is past the table unless 1 ≤ x < 2048, and x less the row's centre.
 func nearestGammaRow(x float64) (index uint64, offset float64) {
 	bits := math.Float64bits(x) >> 47
 	return bits - 1023<<5, x - math.Float64frombits(bits<<47|1<<46)
 }
 
-// SplitLogGamma is log Γ(a), for a > 0.
+// curve is the series from the square of d on. Its last coefficient serves only the derivative.
+func (row *gammaRow) curve(d float64) float64 {
+	c, square := &row.c, d*d
+	return ((((c[7]*d+c[6])*d+c[5])*d+c[4])*(square*square) + (((c[3]*d+c[2])*d+c[1])*d + c[0])) * square
+}
+
+// LogGammaOf is log Γ(x), for 0 < x < 2048.
+func LogGammaOf(x float64) Split {
+	index, d := nearestGammaRow(x)
+	if index >= uint64(len(gammaTable)) {
+		return Exact(x).SplitLogGamma()
+	}
+	row, dHi := &gammaTable[index], d+factorGrid-factorGrid
+	return Split{dHi*row.slopeHi + row.hi, (d-dHi)*row.slopeHi + row.lo + d*row.slopeLo + row.curve(d), x*0.125 + 0.5}
+}
+
+// SplitLogGamma is log Γ(a), for 0 < a < 2048.
 func (a Fine) SplitLogGamma() Split {
 	index, d := nearestGammaRow(a.hi)
 	if index >= uint64(len(gammaTable)) {
-		return a.logGammaOffTable()
+		if a.hi < 1 {
+			return a.smallLogGamma()
+		}
+		return Split{weight: nan()}
 	}
 	row, dHi := &gammaTable[index], d+factorGrid-factorGrid
 	dLo := d - dHi + a.lo
 	d += a.lo
-	c, square := &row.c, d*d
-	curve := c[0] + d*c[1] + square*(c[2]+d*c[3]) + square*square*(c[4]+d*c[5]+square*(c[6]+d*c[7]))
-	lo := row.lo + dLo*row.slopeHi + d*row.slopeLo + square*curve
-	return Split{row.hi + dHi*row.slopeHi, lo, 0.5 + a.hi/16 + a.err*(8/weightUnit)}
+	return Split{dHi*row.slopeHi + row.hi, dLo*row.slopeHi + row.lo + d*row.slopeLo + row.curve(d), a.hi*0.125 + 0.5 + a.err*(8/weightUnit)}
 }
 
-func (a Fine) logGammaOffTable() Split {
-	if a.hi > 0 && a.hi < 1 {
-		return a.Plus(1).SplitLogGamma().Sub(Split(a.Logarithm()))
+func (a Fine) smallLogGamma() Split {
+	if !(a.hi > 0) {
+		return Split{weight: nan()}
 	}
-	return a.largeLogGamma().Split()
+	return a.Plus(1).SplitLogGamma().Sub(a.Logarithm().Split())
 }

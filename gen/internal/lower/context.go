@@ -8,13 +8,14 @@ import (
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
 )
 
 // A context is what is known at one place in a formula while an attempt is built.
 type context struct {
 	*Request
 	graph
-	facts
+	scope   *rules.Scope
 	indices map[string]*Expr // the Int that each bound symbol stands for, before its offset is added
 	offsets map[string]linear
 	names   *int // counts the indices that have been invented
@@ -48,9 +49,11 @@ func freshIndex(names *int) string {
 
 // inside is the context in the body of binder.
 func (c context) inside(binder *expr.Term) context {
-	c.facts = c.facts.inside(binder)
+	c.scope = c.scope.Inside(binder)
 	return c
 }
+
+func (c context) holds(prop *expr.Term) bool { return c.scope.Holds(prop) }
 
 // bind makes the symbol name stand for index + offset.
 func (c context) bind(name string, index *Expr, offset linear) context {

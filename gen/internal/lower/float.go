@@ -31,7 +31,9 @@ func (c context) plain(t *expr.Term) *rounded {
 	var r *rounded
 	switch t.Op() {
 	case expr.OpAdd:
-		r = c.plainSum(t.Args())
+		if r = c.plainSum(t.Args()); r == nil && hasParts(t) && !t.Uses(expr.OpPolygamma, expr.OpSum) {
+			r = &rounded{Expr: c.method("Round", c.splitSum(c.logSumOf(t))), roundings: 3}
+		}
 	case expr.OpAbs:
 		if r = c.plain(t.Arg(0)); r != nil {
 			r.Expr = c.function("Abs", r.Expr)
@@ -92,17 +94,15 @@ func (c context) plainSum(terms []*expr.Term) *rounded {
 
 // plainLog takes the logarithm of an exact number, or of 1 plus one that is exact or not negative.
 func (c context) plainLog(u *expr.Term) *rounded {
-	const own = 3
-	if x := c.exact(u); x != nil {
-		return &rounded{Expr: c.function("Log", x), roundings: own}
-	}
+	const own = 6
 	l := linearOf(u)
 	t := l.varying().term()
-	if r := c.plain(t); r != nil && l.of(expr.One).Cmp(one) == 0 && (r.roundings == 0 || c.holds(expr.Ge(t, expr.Zero))) {
-		if r.underflow {
-			r = c.inRange(r)
-		}
-		return &rounded{Expr: c.function("Log1p", r.Expr), roundings: r.roundings + own}
+	if c.exact(u) != nil || l.of(expr.One).Cmp(one) == 0 && c.exact(t) != nil {
+		return &rounded{Expr: c.method("Round", c.logarithm(u)), roundings: own}
+	}
+	if r := c.plain(t); r != nil && l.of(expr.One).Cmp(one) == 0 && c.holds(expr.Ge(t, expr.Zero)) {
+		sum := c.function("Sum", c.notUnderflowed(r).Expr, c.constant(Float, 1))
+		return &rounded{Expr: c.method("Round", c.method("Logarithm", sum)), roundings: r.roundings + own}
 	}
 	return nil
 }
@@ -114,11 +114,17 @@ func (c context) plainProduct(m monomial) *rounded {
 		for _, p := range m.powers {
 			root.powers = append(root.powers, power{p.base, p.n / 2})
 		}
+		by := m.by
+		if slices.ContainsFunc(root.powers, func(p power) bool { return c.stageOf(p.base) < varying }) {
+			// The coefficient joins what is hoisted.
+			root.include(expr.Sqrt(expr.Num(new(big.Rat).Abs(by))), 1)
+			by = big.NewRat(int64(by.Sign()), 1)
+		}
 		r := c.plain(root.term())
 		if r == nil {
 			return nil
 		}
-		return c.scaled(c.plainMul(r, r), m.by)
+		return c.scaled(c.plainMul(r, r), by)
 	}
 	late, early := m.partition(func(p power) bool { return c.stageOf(p.base) >= varying })
 	var above, below *rounded
@@ -231,7 +237,7 @@ func (c context) plainLogSum(s *logSum) *Expr {
 	if len(early.parts)+len(early.rest) > 0 {
 		sum = c.method("RoundAbsolute", c.wideParts(&early, true))
 	}
-	for _, t := range late {
+	for i, t := range late {
 		switch r := c.plain(t); {
 		case r == nil:
 			return nil
@@ -239,6 +245,10 @@ func (c context) plainLogSum(s *logSum) *Expr {
 			return c.plainValue(t)
 		case sum == nil:
 			sum = r.Expr
+		case sum.when() == always && i < len(late)-1 && math.Abs(schedule([]*Expr{sum}).Run(Values{})) <= 3 && !r.overflow:
+			sum = c.add(sum, r.Expr) // too small to cancel
+		case c.holds(expr.Le(t, expr.Zero)):
+			sum = c.function("AtLeast", c.add(sum, r.Expr), c.function("SafeFloor", sum))
 		default:
 			sum = c.function("Total", sum, r.Expr)
 		}

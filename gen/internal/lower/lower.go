@@ -3,7 +3,9 @@ package lower
 import (
 	"fmt"
 	"slices"
+"time"
 
+	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
 )
@@ -19,8 +21,11 @@ func Lower(r Request) (plan *Plan, err error) {
 			panic(p)
 		}
 	}()
+	r.Given = append(slices.Clone(r.Given), r.counting()...)
+	// Where the formula itself has no value, there is nothing for an attempt to equal.
+	domain := append(slices.Clone(r.Given), derive.Prover{}.Prove(expr.Defined(r.Term), r.Given...).Conditions...)
 	c := context{
-		Request: &r, graph: graph{}, facts: factsFrom(r.Given), number: Fine,
+		Request: &r, graph: graph{}, scope: derive.Prover{}.Scope(r.Given...), number: Fine,
 		indices: map[string]*Expr{}, offsets: map[string]linear{}, names: new(int),
 	}
 	for _, name := range r.Indices {
@@ -29,7 +34,7 @@ func Lower(r Request) (plan *Plan, err error) {
 	var results []*Expr
 	for _, attempt := range []func() *Expr{c.inFloats, c.directly, c.forLargeArguments, c.refined} {
 		result := attempt()
-		if result == nil || slices.Contains(results, result) || !c.equal(result.meaning(), r.Term) {
+		if result == nil || slices.Contains(results, result) || !isProved(expr.Eq(result.meaning(), r.Term), domain) {
 			continue
 		}
 		if results = append(results, result); result.Type == Big || !result.mayDecline() {
@@ -39,6 +44,26 @@ func Lower(r Request) (plan *Plan, err error) {
 		}
 	}
 	return nil, fmt.Errorf("cannot prove a way to compute %s", latex.Format(r.Term))
+}
+
+// counting says what is true of the lengths of slices and of their indices.
+func (r *Request) counting() (facts []*expr.Term) {
+	for _, input := range r.Inputs {
+		for _, length := range input.Shape {
+			facts = append(facts, expr.Integer(expr.Sym(length)), expr.Ge(expr.Sym(length), expr.Zero))
+		}
+	}
+	for _, index := range r.Indices {
+		facts = append(facts, expr.Integer(expr.Sym(index)), expr.Ge(expr.Sym(index), expr.One))
+	}
+	return facts
+}
+
+func isProved(claim *expr.Term, given []*expr.Term) bool {
+	t0 := time.Now() //DEBUG
+	res := derive.Prover{}.Prove(claim, given...)
+	if d := time.Since(t0); res.Verdict != derive.Proved || d > 100*time.Millisecond { fmt.Println(res.Verdict, d, res.Conditions, res.Message, latex.Format(expr.And(given...)), "|-", latex.Format(claim)) } //DEBUG
+	return res.Verdict == derive.Proved
 }
 
 // mayDecline reports whether e can be NaN where its formula has a value.
@@ -79,29 +104,4 @@ func (c context) inFines() *Expr {
 func (c context) refined() *Expr {
 	c.number = Big
 	return c.wideLogSum(c.Term, false)
-}
-
-// facts are the hypotheses in force.
-type facts struct{ given []*expr.Term }
-
-func factsFrom(given []*expr.Term) facts { return facts{given} }
-
-func (f facts) inside(*expr.Term) facts { return f }
-
-func (f facts) simplify(t *expr.Term) *expr.Term { return t }
-
-func (f facts) equal(a, b *expr.Term) bool { return true }
-
-func (f facts) holds(prop *expr.Term) bool {
-	if prop.Op() == expr.OpInteger {
-		for part := range expr.And(f.given...).All() {
-			if part.Op() == expr.OpInteger && part.Arg(0).Name() == prop.Arg(0).Name() {
-				return true
-			}
-		}
-		return false
-	}
-	return prop.Arg(0).IsInt(0) && !slices.ContainsFunc(linearOf(prop.Arg(1)), func(m multiple) bool {
-		return m.by.Sign() < 0 && prop.Op() == expr.OpLe && len(linearOf(prop.Arg(1))) == 1
-	})
 }

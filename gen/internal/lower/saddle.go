@@ -22,11 +22,11 @@ func (c context) atSaddle(s *logSum) *logSum {
 	var out logSum
 	c.byStirling(&out, s)
 	c.moveIntoLoops(&out)
-	if rest := c.byDeviances(&out); out.has(func(p *part) bool { return p.kind == deviancePart }) {
-		out.rest = linearOf(c.simplify(rest))
-	} else {
-		out.rest = linearOf(rest)
+	rest := c.byDeviances(&out)
+	if simpler := c.scope.Simplify(rest); simpler != nil && simpler.Size() < rest.Size() {
+		rest = canonical(simpler)
 	}
+	out.rest = linearOf(rest)
 	return &out
 }
 

@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/ergo/ergo/expr"
+import (
+	"math/big"
+
+	"github.com/ergo/ergo/expr"
+)
 
 // splitSum computes s as an rt.Split, which is the fast way while its terms are moderate.
 func (c context) splitSum(s *logSum) *Expr {
@@ -22,50 +26,89 @@ func (c context) splitSum(s *logSum) *Expr {
 }
 
 func (c context) toSplit(e *Expr) *Expr {
-	if e.calls("Neg") {
+	switch {
+	case e.calls("Neg"):
 		return c.neg(c.toSplit(e.Args[0]))
+	case e.calls("Product") && e.when() != looping:
+		return c.function("SplitProduct", e.Args...)
 	}
 	return c.method("Split", e)
 }
 
 func (c context) splitPart(p *part) *Expr {
-	by := p.by.term()
-	if p.kind == logPart {
-		return c.timesLog(p.by, c.wide(p.arg))
+	by, numeric := p.by.number()
+	if numeric && by.Sign() < 0 {
+		return c.neg(c.splitPart(&part{p.kind, p.arg, p.by.scaled(minusOne), p.mean}))
 	}
-	var e *Expr
-	switch k := c.small(linearOf(expr.Sub(p.arg, expr.One))); {
-	case !by.IsInt(1) && !by.IsInt(-1):
-		return c.toSplit(c.widePart(p))
-	case p.kind == logGammaPart && k != nil:
-		e = c.function("LogFactorial", k)
-	case p.kind == logGammaPart:
-		e = c.method("SplitLogGamma", c.wide(p.arg))
-	case p.kind == stirlingPart:
-		e = c.method("Stirling", c.wide(p.arg))
-	default:
+	switch single := numeric && by.Cmp(one) == 0; {
+	case p.kind == logPart && isRational(p.arg):
+		return c.timesLog(p.by, p.arg)
+	case p.kind == stirlingPart && single:
+		return c.method("Stirling", c.wide(p.arg))
+	case p.kind != logGammaPart || !single:
 		return c.toSplit(c.widePart(p))
 	}
-	if by.IsInt(-1) {
-		return c.neg(e)
+	if k := c.small(linearOf(expr.Sub(p.arg, expr.One))); k != nil {
+		return c.function("LogFactorial", k)
 	}
-	return e
+	return c.ofFloatOrFine("LogGammaOf", "SplitLogGamma", p.arg)
+}
+
+// isRational reports whether t is plain arithmetic, which an rt.Fine does to its full precision.
+func isRational(t *expr.Term) bool {
+	for part := range t.All() {
+		if op := part.Op(); op > expr.OpSqrt && op != expr.OpAbs && op != expr.OpSum || op == expr.OpPow && !isWholeNumber(part.Arg(1)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isWholeNumber(t *expr.Term) bool {
+	_, whole := t.Int64()
+	return whole
+}
+
+// ofFloatOrFine calls the function on t if t is a float, and otherwise the method.
+func (c context) ofFloatOrFine(function, method string, t *expr.Term) *Expr {
+	if x := c.exact(t); x != nil {
+		return c.function(function, x)
+	}
+	return c.method(method, c.wide(t))
+}
+
+// logarithm is log u as an rt.Logarithm.
+func (c context) logarithm(u *expr.Term) *Expr {
+	if t := linearOf(expr.Sub(expr.One, u)).term(); c.exact(u) == nil && c.exact(t) != nil && c.holds(expr.Ge(t, expr.Zero)) {
+		return c.function("LogOfComplement", c.exact(t))
+	}
+	return c.ofFloatOrFine("LogOf", "Logarithm", u)
 }
 
 // timesLog is by·log u, as a Split.
-func (c context) timesLog(by linear, u *Expr) *Expr {
-	var log *Expr
-	if x := u.exactFloat(); x != nil {
-		log = c.function("LogOf", x)
-	} else {
-		log = c.method("Logarithm", u)
+func (c context) timesLog(by linear, u *expr.Term) *Expr {
+	log, shift := c.logarithm(u), c.onGrid(by.of(expr.One))
+	switch k := c.small(by); {
+	case by.term().IsInt(1):
+		return c.method("Split", log)
+	case len(by.varying()) == 0 && shift != nil:
+		return c.method("TimesCount", log, shift)
+	case k == nil || !c.holds(expr.Ge(by.term(), expr.Zero)):
+	case c.holds(expr.Gt(u, expr.Zero)):
+		return c.method("TimesCount", log, k)
+	default:
+		return c.method("TimesCountOrZero", log, k)
 	}
-	k := c.small(by)
-	if r, ok := by.number(); ok && r.Denom().BitLen() <= 14 {
-		k = c.exact(by.term())
+	if shift == nil || shift.Value == 0 {
+		return c.method("Times", log, c.ofFloatOrFine("FactorOf", "Factor", by.term()))
 	}
-	if k != nil {
-		return c.method("TimesWhole", log, k)
+	return c.method("Times", log, c.method("Plus", c.ofFloatOrFine("FactorOf", "Factor", by.varying().term()), shift))
+}
+
+// onGrid is r as a float if it is a multiple of 2^-14, and otherwise nil.
+func (c context) onGrid(r *big.Rat) *Expr {
+	if r.Denom().BitLen() > 15 {
+		return nil
 	}
-	return c.method("Times", log, c.method("Factor", c.wide(by.term())))
+	return c.exact(constant(r).term())
 }

@@ -170,7 +170,7 @@ func (c context) wideLogSum(t *expr.Term, absolute bool) *Expr {
 func (c context) wideParts(s *logSum, split bool) *Expr {
 	var terms, light []*Expr
 	for _, p := range s.parts {
-		if split && !p.isHeavy() && (p.kind == logPart || p.kind == stirlingPart) {
+		if split && !p.isHeavy() && (p.kind == logPart && isRational(p.arg) || p.kind == stirlingPart) {
 			light = append(light, c.splitPart(p))
 		} else {
 			terms = append(terms, c.widePart(p))
