@@ -141,13 +141,18 @@ func (a Fine) Floor() Fine {
 	return Fine{hi: nan()}
 }
 
-// Delta is 1 if a = b, and 0 if not.
-func (a Fine) Delta(b Fine) Fine {
-	switch gap := a.Sub(b); {
-	case math.Abs(gap.hi) > 2*gap.err:
-		return Exact(0)
-	case gap.err == 0:
-		return Exact(1)
+// Choose is below, at or above, as a is below, at or above 0. The other two may be NaN.
+func (a Fine) Choose(below, at, above Fine) Fine {
+	switch {
+	case a.hi < -2*a.err:
+		return below
+	case a.hi > 2*a.err:
+		return above
+	case a.hi == 0 && a.err == 0:
+		return at
 	}
 	return Fine{hi: nan()}
 }
+
+// Delta is 1 if a = b, and 0 if not.
+func (a Fine) Delta(b Fine) Fine { return a.Sub(b).Choose(Exact(0), Exact(1), Exact(0)) }

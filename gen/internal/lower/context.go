@@ -53,6 +53,11 @@ func (c context) inside(binder *expr.Term) context {
 	return c
 }
 
+func (c context) assume(prop *expr.Term) context {
+	c.scope = c.scope.Assume(prop)
+	return c
+}
+
 func (c context) holds(prop *expr.Term) bool { return c.scope.Holds(prop) }
 
 // bind makes the symbol name stand for index + offset.

@@ -3,7 +3,7 @@ package lower
 import (
 	"fmt"
 	"slices"
-"time"
+	"time"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -62,7 +62,9 @@ func (r *Request) counting() (facts []*expr.Term) {
 func isProved(claim *expr.Term, given []*expr.Term) bool {
 	t0 := time.Now() //DEBUG
 	res := derive.Prover{}.Prove(claim, given...)
-	if d := time.Since(t0); res.Verdict != derive.Proved || d > 100*time.Millisecond { fmt.Println(res.Verdict, d, res.Conditions, res.Message, latex.Format(expr.And(given...)), "|-", latex.Format(claim)) } //DEBUG
+	if d := time.Since(t0); res.Verdict != derive.Proved || d > 100*time.Millisecond {
+		fmt.Println(res.Verdict, d, res.Conditions, res.Message, latex.Format(expr.And(given...)), "|-", latex.Format(claim))
+	} //DEBUG
 	return res.Verdict == derive.Proved
 }
 

@@ -84,6 +84,9 @@ func definitions() []definition {
 		{"Max", operation(expr.OpMax), nil, on(rt.Fine.Max, rt.Big.Max)},
 		{"Floor", operation(expr.OpFloor), nil, on(rt.Fine.Floor, rt.Big.Floor)},
 		{"Delta", operation(expr.OpDelta), nil, on(rt.Fine.Delta, rt.Big.Delta)},
+		{"Choose", func(a ...*expr.Term) *expr.Term {
+			return expr.Call(expr.OpCases, a[1], expr.Lt(a[0], expr.Zero), a[3], expr.Gt(a[0], expr.Zero), a[2], expr.True)
+		}, nil, on(rt.Fine.Choose, rt.Big.Choose)},
 
 		{"Exp", unary(expr.Exp), nil, on(rt.Fine.Exp, rt.Big.Exp)},
 		{"Log", unary(expr.Log), nil, on(rt.Fine.Log, rt.Big.Log)},

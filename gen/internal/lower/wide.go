@@ -125,6 +125,8 @@ func (c context) factor(t *expr.Term) *Expr {
 		return c.wide(t)
 	case expr.OpFactorial, expr.OpBeta, expr.OpBinomial:
 		return c.wide(inGammas(t))
+	case expr.OpCases:
+		return c.cases(t, t.Args())
 	case expr.OpProd:
 		return c.fold(t, func(c context) *Expr { return c.wide(t.Body()) }, c.mul, c.wide(expr.One))
 	case expr.OpPolygamma:
@@ -156,6 +158,39 @@ func (c context) factor(t *expr.Term) *Expr {
 		args[i] = c.wide(arg)
 	}
 	return c.method(name, args...)
+}
+
+// cases computes every branch of t that remains, and picks one.
+func (c context) cases(t *expr.Term, remaining []*expr.Term) *Expr {
+	value, condition := remaining[0], remaining[1]
+	if c.holds(condition) {
+		return c.wide(value)
+	}
+	if len(remaining) == 2 || expr.Not(condition) == nil {
+		panic(refuse(t, "its cases must be comparisons, one of which always holds"))
+	}
+	return c.choose(condition, c.assume(condition).wide(value), c.assume(expr.Not(condition)).cases(t, remaining[2:]))
+}
+
+// choose is yes where condition holds, and no elsewhere.
+func (c context) choose(condition *expr.Term, yes, no *Expr) *Expr {
+	switch condition.Op() {
+	case expr.OpAnd:
+		for _, part := range condition.Args() {
+			yes = c.choose(part, yes, no)
+		}
+		return yes
+	case expr.OpOr:
+		for _, part := range condition.Args() {
+			no = c.choose(part, yes, no)
+		}
+		return no
+	}
+	branches := map[expr.Op][]*Expr{
+		expr.OpLt: {yes, no, no}, expr.OpLe: {yes, yes, no}, expr.OpEq: {no, yes, no}, expr.OpNe: {yes, no, yes},
+	}
+	gap := c.wide(linearOf(expr.Sub(condition.Arg(0), condition.Arg(1))).term())
+	return c.method("Choose", append([]*Expr{gap}, branches[condition.Op()]...)...)
 }
 
 // wideLogSum computes t in log space. If only the absolute error matters, what is light enough is summed as a Split.
