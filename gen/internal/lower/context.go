@@ -20,8 +20,8 @@ type context struct {
 	offsets map[string]linear
 	names   *int // counts the indices that have been invented
 
-	number Type // Fine or Big
-	saddle bool // log-Gammas are rewritten for large arguments
+	number   Type // Fine or Big
+	stirling stirling
 }
 
 // unsupported is the panic that gives up on a formula that cannot be computed. Lower recovers it.
@@ -152,6 +152,17 @@ func (c context) exact(t *expr.Term) *Expr {
 			subscripts[i] = c.integer(linearOf(expr.Sub(arg, expr.One)))
 		}
 		return c.node(Expr{Op: Element, Type: Float, Name: name, Args: subscripts, stage: c.inputStage(name)})
+	}
+	return nil
+}
+
+// slice is the input of which t is the member at the index of binder, if binder runs over all of it. Otherwise it is nil.
+func (c context) slice(binder, t *expr.Term) *Expr {
+	for _, input := range c.Inputs {
+		if len(input.Shape) == 1 && t.Equal(expr.Index(input.Name, expr.Sym(binder.Name()))) &&
+			binder.Arg(1).IsInt(1) && binder.Arg(2).Equal(expr.Sym(input.Shape[0])) {
+			return c.node(Expr{Op: Input, Type: Slice, Name: input.Name, length: input.Shape[0], stage: c.inputStage(input.Name)})
+		}
 	}
 	return nil
 }

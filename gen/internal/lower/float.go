@@ -234,8 +234,8 @@ func (c context) plainLogSum(s *logSum) *Expr {
 		return nil
 	}
 	var sum *Expr
-	if len(early.parts)+len(early.rest) > 0 {
-		sum = c.method("RoundAbsolute", c.wideParts(&early, true))
+	if !early.isEmpty() {
+		sum = c.method("RoundAbsolute", c.wideParts(c.rewritten(&early), true))
 	}
 	for i, t := range late {
 		switch r := c.plain(t); {

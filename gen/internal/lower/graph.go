@@ -172,6 +172,9 @@ func (e *Expr) meaning() *expr.Term {
 	case Const:
 		return constant(new(big.Rat).SetFloat64(e.Value)).term()
 	case Input, Var:
+		if e.Type == Slice {
+			return expr.Index(e.Name, expr.Sym(e.length))
+		}
 		if e.Type == Int {
 			return expr.Sub(expr.Sym(e.Name), expr.One)
 		}

@@ -27,12 +27,13 @@ type part struct {
 type partKind string
 
 const (
-	logPart         partKind = "Log"
-	logGammaPart    partKind = "LogGamma"
-	digammaPart     partKind = "Digamma"
-	stirlingPart    partKind = "Stirling"
-	digammaRestPart partKind = "DigammaRest"
-	deviancePart    partKind = "Deviance"
+	logPart           partKind = "Log"
+	logGammaPart      partKind = "LogGamma"
+	digammaPart       partKind = "Digamma"
+	stirlingPart      partKind = "Stirling"
+	factorialRestPart partKind = "FactorialRest"
+	digammaRestPart   partKind = "DigammaRest"
+	deviancePart      partKind = "Deviance"
 )
 
 // A loop is the sum of body over the range of binder, an [expr.OpSum] whose own body is ignored.
@@ -57,6 +58,11 @@ func (p *part) isHeavy() bool {
 	return p.kind == logGammaPart || !numeric
 }
 
+// isRemainder reports whether the part is what Stirling's formula leaves of a log-Gamma.
+func (p *part) isRemainder() bool { return p.kind == stirlingPart || p.kind == factorialRestPart }
+
+func (s *logSum) isEmpty() bool { return len(s.parts)+len(s.loops)+len(s.rest) == 0 }
+
 func (s *logSum) has(test func(*part) bool) bool {
 	return slices.ContainsFunc(s.parts, test) || slices.ContainsFunc(s.loops, func(l *loop) bool { return l.body.has(test) })
 }
@@ -77,7 +83,7 @@ func (s *logSum) put(kind partKind, arg *expr.Term, by linear) {
 	same := func(p *part) bool { return p.kind == kind && len(linearOf(expr.Sub(p.arg, arg))) == 0 }
 	if i := slices.IndexFunc(s.parts, same); i >= 0 {
 		s.parts[i].by = s.parts[i].by.plus(one, by)
-	} else if kind == digammaPart || !arg.IsInt(1) {
+	} else if kind != logPart && kind != logGammaPart || !arg.IsInt(1) {
 		s.parts = append(s.parts, &part{kind: kind, arg: arg, by: by})
 	}
 	s.parts = slices.DeleteFunc(s.parts, func(p *part) bool { return len(p.by) == 0 })
@@ -132,7 +138,7 @@ func (c context) byStage(s *logSum) (loops []*loop) {
 			into.rest = append(into.rest, m)
 		}
 		for i, h := range halves {
-			if len(h.body.parts)+len(h.body.loops)+len(h.body.rest) > 0 {
+			if !h.body.isEmpty() {
 				loops = append(loops, &halves[i])
 			}
 		}

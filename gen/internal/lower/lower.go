@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -31,16 +30,25 @@ func Lower(r Request) (plan *Plan, err error) {
 	for _, name := range r.Indices {
 		c = c.bind(name, c.node(Expr{Op: Input, Type: Int, Name: name, stage: varying}), constant(one))
 	}
+	isProved := func(result *Expr) bool {
+		return derive.Prover{}.Prove(expr.Eq(result.meaning(), r.Term), domain...).Verdict == derive.Proved
+	}
 	var results []*Expr
-	for _, attempt := range []func() *Expr{c.inFloats, c.directly, c.forLargeArguments, c.refined} {
-		result := attempt()
-		if result == nil || slices.Contains(results, result) || !isProved(expr.Eq(result.meaning(), r.Term), domain) {
-			continue
-		}
-		if results = append(results, result); result.Type == Big || !result.mayDecline() {
-			plan = schedule(results)
-			plan.inputs = r.Inputs
-			return plan, nil
+	for _, ways := range c.attempts() {
+		for _, way := range ways {
+			result := way()
+			if result == nil || slices.Contains(results, result) {
+				break
+			}
+			if !isProved(result) {
+				continue
+			}
+			if results = append(results, result); result.Type == Big || !result.mayDecline() {
+				plan = schedule(results)
+				plan.inputs = r.Inputs
+				return plan, nil
+			}
+			break
 		}
 	}
 	return nil, fmt.Errorf("cannot prove a way to compute %s", latex.Format(r.Term))
@@ -59,18 +67,22 @@ func (r *Request) counting() (facts []*expr.Term) {
 	return facts
 }
 
-func isProved(claim *expr.Term, given []*expr.Term) bool {
-	t0 := time.Now() //DEBUG
-	res := derive.Prover{}.Prove(claim, given...)
-	if d := time.Since(t0); res.Verdict != derive.Proved || d > 100*time.Millisecond {
-		fmt.Println(res.Verdict, d, res.Conditions, res.Message, latex.Format(expr.And(given...)), "|-", latex.Format(claim))
-	} //DEBUG
-	return res.Verdict == derive.Proved
-}
-
 // mayDecline reports whether e can be NaN where its formula has a value.
 func (e *Expr) mayDecline() bool {
 	return e.Op == Call && !e.calls("Abs") && !e.calls("Sqrt") || slices.ContainsFunc(e.Args, (*Expr).mayDecline)
+}
+
+// attempts lists the attempts in order. Each has one or more ways to be made, of which the first that is proved serves.
+func (c context) attempts() [][]func() *Expr {
+	counts, shifted, big := c, c, c
+	counts.stirling, shifted.stirling, big.number = byFactorials, byGammas, Big
+	return [][]func() *Expr{
+		{shifted.inFloats, c.inFloats},
+		{c.inSplitsOrFines},
+		{counts.inSplits, shifted.inSplits},
+		{counts.inFines, shifted.inFines, c.inFines},
+		{func() *Expr { return big.wideLogSum(c.Term, false) }},
+	}
 }
 
 // inFloats is the attempt in plain arithmetic, if little in the formula can cancel.
@@ -81,18 +93,12 @@ func (c context) inFloats() *Expr {
 	return c.plainValue(c.Term)
 }
 
-// directly is the attempt that follows the formula, with enough bits for moderate cancellation.
-func (c context) directly() *Expr {
-	if s := c.logSumOf(c.Term); c.Absolute && s.has((*part).isHeavy) {
-		return c.method("RoundAbsolute", c.splitSum(s))
+// inSplits is the attempt for a sum of logarithms and log-Gammas, if the formula is one and floats will not do.
+func (c context) inSplits() *Expr {
+	if s := c.logSumOf(c.Term); c.Absolute && s.has((*part).isHeavy) && c.inFloats() == nil {
+		return c.method("RoundAbsolute", c.splitSum(c.rewritten(s)))
 	}
-	return c.inFines()
-}
-
-// forLargeArguments is the attempt in which large terms have cancelled on paper.
-func (c context) forLargeArguments() *Expr {
-	c.saddle = true
-	return c.inFines()
+	return nil
 }
 
 func (c context) inFines() *Expr {
@@ -102,8 +108,9 @@ func (c context) inFines() *Expr {
 	return c.method("Round", c.wideLogSum(c.Term, false))
 }
 
-// refined is the attempt that takes as many bits as it needs.
-func (c context) refined() *Expr {
-	c.number = Big
-	return c.wideLogSum(c.Term, false)
+func (c context) inSplitsOrFines() *Expr {
+	if c.Absolute && c.logSumOf(c.Term).has((*part).isHeavy) {
+		return c.inSplits()
+	}
+	return c.inFines()
 }

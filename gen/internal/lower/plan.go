@@ -78,6 +78,7 @@ type Type string
 const (
 	Int       Type = "int"
 	Float     Type = "float64"
+	Slice     Type = "[]float64"
 	Logarithm Type = "Logarithm"
 	Factor    Type = "Factor"
 	Split     Type = "Split"
@@ -95,8 +96,9 @@ type Expr struct {
 	Primitive *Primitive
 	Args      []*Expr
 
-	stage stage
-	loops []string // the indices of enclosing loops that it reads
+	stage  stage
+	length string   // the symbol for the length of a Slice
+	loops  []string // the indices of enclosing loops that it reads
 }
 
 // An Op is the operation at the root of an [Expr].
@@ -105,7 +107,7 @@ type Op uint8
 // The operations. Arithmetic is on two ints or two floats.
 const (
 	Const   Op = iota // Value, which a short decimal gives exactly
-	Input             // the input with the LaTeX Name: a Float, or an Int for one of the Indices
+	Input             // the input with the LaTeX Name: a Float, a whole Slice, or an Int for one of the Indices
 	Element           // the member of the family Name at the subscripts Args, counted from 0
 	Length            // the Int that the symbol Name stands for in the shape of an input
 	Var               // the variable Name: a constant, a field, a local or the index of a loop

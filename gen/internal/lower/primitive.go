@@ -13,7 +13,7 @@ type Primitive struct {
 	Receiver Type // of a method, which is called on its first argument; empty for a function
 	Name     string
 	// Formula is what a call stands for over the reals, given the receiver and the arguments.
-	// The term for a Precision is ignored.
+	// The term for a Precision is ignored, and that for a slice is its last member, x_K.
 	Formula func(args ...*expr.Term) *expr.Term
 
 	function reflect.Value
@@ -104,6 +104,11 @@ func definitions() []definition {
 		{"Tanh", operation(expr.OpTanh), nil, on(rt.Fine.Tanh, rt.Big.Tanh)},
 		{"Erf", operation(expr.OpErf), nil, on(rt.Fine.Erf, rt.Big.Erf)},
 
+		{"SumOf", func(a ...*expr.Term) *expr.Term { return overSlices(a[0], member(a[0])) }, rt.SumOf, nil},
+		{"SumOfLogs", func(a ...*expr.Term) *expr.Term {
+			return overSlices(a[1], expr.Mul(expr.Add(member(a[0]), a[2]), expr.Log(member(a[1]))))
+		}, rt.SumOfLogs, nil},
+
 		{"Gamma", unary(expr.Gamma), nil, on(rt.Fine.Gamma, rt.Big.Gamma)},
 		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
 		{"LogGammaOf", unary(logGamma), rt.LogGammaOf, nil},
@@ -115,12 +120,23 @@ func definitions() []definition {
 		{"Stirling", unary(func(a *expr.Term) *expr.Term {
 			return expr.Add(logGamma(a), expr.Neg(expr.Mul(expr.Sub(a, expr.Half), expr.Log(a))), a)
 		}), nil, on(rt.Fine.Stirling)},
+		{"FactorialRest", unary(func(k *expr.Term) *expr.Term {
+			return expr.Add(logGamma(expr.Add(k, expr.One)), expr.Neg(expr.Mul(k, expr.Log(k))), k)
+		}), nil, on(rt.Fine.FactorialRest)},
 		{"DigammaRest", unary(func(a *expr.Term) *expr.Term { return expr.Sub(expr.Digamma(a), expr.Log(a)) }), nil,
 			on(rt.Fine.DigammaRest)},
 		{"Deviance", binary(func(a, m *expr.Term) *expr.Term {
-			return expr.Add(expr.Mul(a, expr.Log(expr.Div(a, m))), m, expr.Neg(a))
+			return expr.Add(expr.Mul(a, expr.Log(a)), expr.Neg(expr.Mul(a, expr.Log(m))), m, expr.Neg(a))
 		}), nil, on(rt.Fine.Deviance)},
 	}
+}
+
+const sliceIndex = "k0"
+
+func member(slice *expr.Term) *expr.Term { return expr.Index(slice.Name(), expr.Sym(sliceIndex)) }
+
+func overSlices(slice, body *expr.Term) *expr.Term {
+	return expr.Sum(sliceIndex, expr.One, slice.Arg(0), body)
 }
 
 func logGamma(a *expr.Term) *expr.Term { return expr.Log(expr.Gamma(a)) }

@@ -83,6 +83,10 @@ func (m machine) eval(e *Expr) reflect.Value {
 	switch e.Op {
 	case Var, Bits:
 		return m.variables[e.Name]
+	case Input:
+		if e.Type == Slice {
+			return reflect.ValueOf(m.Vectors[e.Name])
+		}
 	case Call:
 		args := make([]reflect.Value, len(e.Args))
 		for i, arg := range e.Args {

@@ -17,8 +17,21 @@ import (
 // the density is not negligible. Each is M − B less a deviance, which is small and can
 // be computed without cancellation, and the M − B cancel against the rest.
 
-// atSaddle rewrites s in that way.
-func (c context) atSaddle(s *logSum) *logSum {
+// A stirling says how log-Gammas are rewritten.
+type stirling uint8
+
+const (
+	asWritten stirling = iota
+	byGammas
+	// byFactorials takes k for the B of a k!. That is quicker than k + 1 and allows M = 0, but the proof must then cope with k = 0.
+	byFactorials
+)
+
+// rewritten is s rewritten in that way, if the context asks for it.
+func (c context) rewritten(s *logSum) *logSum {
+	if c.stirling == asWritten || !s.has(func(p *part) bool { return p.kind == logGammaPart || p.kind == digammaPart }) {
+		return s
+	}
 	var out logSum
 	c.byStirling(&out, s)
 	c.moveIntoLoops(&out)
@@ -35,7 +48,12 @@ func (c context) byStirling(out, s *logSum) {
 	out.rest = out.rest.plus(one, s.rest)
 	for _, p := range s.parts {
 		arg := linearOf(p.arg)
+		count := arg.plus(minusOne, constant(one))
 		switch _, numeric := arg.number(); {
+		case p.kind == logGammaPart && !numeric && c.stirling == byFactorials && c.isWhole(count) && c.holds(expr.Ge(count.term(), expr.Zero)):
+			out.put(factorialRestPart, count.term(), p.by)
+			out.put(logPart, count.term(), p.by.times(count))
+			out.rest = out.rest.plus(minusOne, p.by.times(count))
 		case p.kind == logGammaPart && !numeric:
 			out.put(stirlingPart, p.arg, p.by)
 			out.put(logPart, p.arg, p.by.times(arg.plus(minusOne, constant(expr.Half.Rat()))))
@@ -89,7 +107,7 @@ func (c context) asSum(t *expr.Term) *expr.Term {
 func (c context) byDeviances(s *logSum) *expr.Term {
 	var basis []linear
 	for _, p := range s.parts {
-		if by, _ := p.by.number(); p.kind == stirlingPart && by.Sign() < 0 {
+		if by, _ := p.by.number(); p.isRemainder() && by.Sign() < 0 {
 			basis = append(basis, linearOf(p.arg))
 		}
 	}

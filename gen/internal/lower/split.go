@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"math"
 	"math/big"
+	"slices"
 
 	"github.com/ergo/ergo/expr"
 )
@@ -13,6 +15,16 @@ func (c context) splitSum(s *logSum) *Expr {
 		terms = append(terms, c.splitPart(p))
 	}
 	for _, l := range c.byStage(s) {
+		l.body.parts = slices.DeleteFunc(l.body.parts, func(p *part) bool {
+			e := c.sumOfLogs(l.binder, p)
+			if e != nil {
+				terms = append(terms, e)
+			}
+			return e != nil
+		})
+		if l.body.isEmpty() {
+			continue
+		}
 		zero := c.method("Split", c.wide(expr.Zero))
 		terms = append(terms, c.fold(l.term(), func(c context) *Expr { return c.splitSum(&l.body) }, c.add, zero))
 	}
@@ -23,6 +35,16 @@ func (c context) splitSum(s *logSum) *Expr {
 		return c.toSplit(c.wide(expr.Zero))
 	}
 	return c.total(terms)
+}
+
+// sumOfLogs is the sum of p over the range of binder, if rt.SumOfLogs computes it. Otherwise it is nil.
+func (c context) sumOfLogs(binder *expr.Term, p *part) *Expr {
+	x, shift := c.slice(binder, p.arg), c.onGrid(p.by.of(expr.One))
+	factors := c.slice(binder, p.by.varying().term())
+	if p.kind != logPart || x == nil || shift == nil || factors == nil || !c.inside(binder).holds(expr.Gt(p.arg, expr.Zero)) {
+		return nil
+	}
+	return c.function("SumOfLogs", factors, x, shift)
 }
 
 func (c context) toSplit(e *Expr) *Expr {
@@ -43,8 +65,8 @@ func (c context) splitPart(p *part) *Expr {
 	switch single := numeric && by.Cmp(one) == 0; {
 	case p.kind == logPart && isRational(p.arg):
 		return c.timesLog(p.by, p.arg)
-	case p.kind == stirlingPart && single:
-		return c.method("Stirling", c.wide(p.arg))
+	case p.isRemainder() && single:
+		return c.method(string(p.kind), c.wide(p.arg))
 	case p.kind != logGammaPart || !single:
 		return c.toSplit(c.widePart(p))
 	}
@@ -71,8 +93,22 @@ func isWholeNumber(t *expr.Term) bool {
 
 // ofFloatOrFine calls the function on t if t is a float, and otherwise the method.
 func (c context) ofFloatOrFine(function, method string, t *expr.Term) *Expr {
-	if x := c.exact(t); x != nil {
-		return c.function(function, x)
+	// Halving rounds only among the subnormal numbers, which these primitives refuse or do not notice.
+	var floats []*Expr
+	l := linearOf(t)
+	for _, m := range l {
+		by, x := c.exact(constant(m.by).term()), c.exact(m.atom)
+		if e := c.exact(linear{m}.term()); e != nil {
+			floats = append(floats, e)
+		} else if by != nil && x != nil && math.Abs(by.Value) == 0.5 {
+			floats = append(floats, c.arithmetic(Mul, by, x))
+		}
+	}
+	switch {
+	case len(floats) == 1 && len(l) == 1:
+		return c.function(function, floats[0])
+	case len(floats) == 2 && len(l) == 2:
+		return c.method(method, c.add(c.function("Exact", floats[0]), c.function("Exact", floats[1])))
 	}
 	return c.method(method, c.wide(t))
 }

@@ -31,6 +31,9 @@ func (c context) wide(t *expr.Term) *Expr {
 		if t.Body().IsInt(1) && t.Arg(1).IsInt(1) && t.Arg(2).Op() == expr.OpSym && c.length(t.Arg(2).Name()) != nil {
 			return c.wide(t.Arg(2))
 		}
+		if x := c.slice(t, t.Body()); x != nil && c.number == Fine {
+			return c.function("SumOf", x)
+		}
 		return c.fold(t, func(c context) *Expr { return c.wide(t.Body()) }, c.add, c.wide(expr.Zero))
 	}
 	return c.wideProduct(monomialOf(t))
@@ -195,17 +198,13 @@ func (c context) choose(condition *expr.Term, yes, no *Expr) *Expr {
 
 // wideLogSum computes t in log space. If only the absolute error matters, what is light enough is summed as a Split.
 func (c context) wideLogSum(t *expr.Term, absolute bool) *Expr {
-	s := c.logSumOf(t)
-	if c.saddle && s.has(func(p *part) bool { return p.kind == logGammaPart || p.kind == digammaPart }) {
-		s = c.atSaddle(s)
-	}
-	return c.wideParts(s, absolute && c.number == Fine)
+	return c.wideParts(c.rewritten(c.logSumOf(t)), absolute && c.number == Fine)
 }
 
 func (c context) wideParts(s *logSum, split bool) *Expr {
 	var terms, light []*Expr
 	for _, p := range s.parts {
-		if split && !p.isHeavy() && (p.kind == logPart && isRational(p.arg) || p.kind == stirlingPart) {
+		if split && !p.isHeavy() && (p.kind == logPart && isRational(p.arg) || p.isRemainder()) {
 			light = append(light, c.splitPart(p))
 		} else {
 			terms = append(terms, c.widePart(p))

@@ -1,0 +1,37 @@
+package rt
+
+import "math"
+
+//go:generate go run -C internal/asm ./logsum -out ../../slices_amd64.s
+
+// SumOf is Σ x_k.
+func SumOf(x []float64) Fine {
+	var hi, lo, size float64
+	for _, term := range x {
+		s := Sum(hi, term)
+		hi, lo = s.hi, lo+s.lo
+		size += math.Abs(lo)
+	}
+	s := Sum(hi, lo)
+	return Fine{s.hi, s.lo, 0x1p-52 * size}
+}
+
+// SumOfLogs is Σ (c_k + shift)·log x_k, for slices of one length and a shift that is a multiple of 2^-14.
+func SumOfLogs(c, x []float64, shift float64) Split {
+	c = c[:len(x)]
+	if !hasAVX2 || len(x) < 4 {
+		return sumOfLogs(c, x, shift)
+	}
+	hi, lo, weight, octave := sumOfLogsAVX2(len(x), &c[0], &x[0], &logTable[0].hi, shift)
+	if octave > 1022 {
+		return Split{weight: nan()}
+	}
+	return Split{hi, lo, weight + math.Abs(shift)*float64(len(x))}
+}
+
+func sumOfLogs(c, x []float64, shift float64) (sum Split) {
+	for k, u := range x {
+		sum = sum.Add(LogOf(u).Times(FactorOf(c[k]).Plus(shift)))
+	}
+	return sum
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package rt
+
+func sumOfLogsAVX2(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64) {
+	panic("rt: no AVX2")
+}

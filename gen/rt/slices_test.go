@@ -1,0 +1,49 @@
+package rt
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func draw(r *rand.Rand, n int, from source) []float64 {
+	xs := make([]float64, n)
+	for i := range xs {
+		xs[i] = from(r)
+	}
+	return xs
+}
+
+func TestSumOfKeepsWhatCancellationLeaves(t *testing.T) {
+	assert.Equal(t, 1.5, SumOf([]float64{1e20, 1.5, -1e20}).Round())
+	assert.Zero(t, SumOf(nil).Round())
+	r := rand.New(rand.NewPCG(1, 1))
+	for n := range 50 {
+		xs := draw(r, n, oneOf(anySigned, octaves(-60, 60)))
+		require.True(t, checkBound(t, SumOf(xs), exactBall(xs...)))
+	}
+}
+
+func TestSumOfLogsAtEveryLength(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for n := range 20 {
+		c, x := draw(r, n, between(-30, 60)), draw(r, n, anyPositive)
+		want := exactBall()
+		for k := range x {
+			want = want.Add(exactBall(c[k], -1).Mul(exactBall(x[k]).Log()))
+		}
+		require.True(t, checkBound(t, SumOfLogs(c, x, -1).Fine(), want))
+		require.True(t, checkBound(t, sumOfLogs(c, x, -1).Fine(), want))
+		for k := range x {
+			for _, bad := range []float64{0, -1, 5e-324, math.MaxFloat64, math.Inf(1), math.NaN()} {
+				spoilt := slices.Clone(x)
+				spoilt[k] = bad
+				require.True(t, math.IsNaN(SumOfLogs(c, spoilt, -1).RoundAbsolute()), "%v", spoilt)
+			}
+		}
+	}
+}
