@@ -113,20 +113,21 @@ func (a Fine) Polygamma(n float64) Fine {
 // remains of its large terms near the saddle point m = a, and it is never negative.
 func (a Fine) Deviance(m Fine) Fine {
 	// Where the series is used, the high parts are close enough to subtract exactly.
-	d, total := Sum(a.hi-m.hi, a.lo-m.lo), Sum(a.hi, m.hi)
-	inverse := 1 / total.hi
-	v := d.hi * inverse
-	if !(math.Abs(v) < 1.0/32 && total.hi > 0x1p-500 && total.hi < 0x1p1000) {
+	dHi, dLo, total := a.hi-m.hi, a.lo-m.lo, Sum(a.hi, m.hi)
+	d, inverse := dHi+dLo, 1/total.hi
+	v := d * inverse
+	s := v * v
+	if !(s < 0x1p-10 && total.hi > 0x1p-500 && total.hi < 0x1p1000) {
 		return a.farDeviance(m)
 	}
 	// log(a/m) = 2 atanh v, which leaves (a − m)·v + 2a·(v³/3 + v⁵/5 + …).
-	vLo := (math.FMA(-v, total.hi, d.hi) + d.lo - v*(total.lo+a.lo+m.lo)) * inverse
-	lead, s := Product(d.hi, v), v*v
+	vLo := (math.FMA(-v, total.hi, dHi) + dLo - v*(total.lo+a.lo+m.lo)) * inverse
+	lead := Product(dHi, v)
 	series := a.hi * v * s * (2.0/3 + s*(2.0/5) + s*s*(2.0/7+s*(2.0/9)+s*s*(2.0/11+s*(2.0/13))))
 	// A change of δ in a or m moves the deviance by about 2δ·(|v| + δ/total).
-	doubt := a.err + m.err + 0x1p-52*math.Abs(a.lo-m.lo)
-	err := 3*doubt*(math.Abs(v)+doubt*inverse) + 0x1p-49*math.Abs(series) + 0x1p-100*lead.hi + underflow
-	return joined(lead.hi, lead.lo+d.hi*vLo+d.lo*v+series, err)
+	doubt := a.err + m.err + 0x1p-51*math.Abs(dLo)
+	err := 3*doubt*(math.Abs(v)+doubt*inverse) + 0x1p-49*math.Abs(series) + 0x1p-100*d*v + underflow
+	return joined(lead.hi, lead.lo+d*vLo+dLo*v+series, err)
 }
 
 func (a Fine) farDeviance(m Fine) Fine {

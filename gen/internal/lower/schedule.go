@@ -29,6 +29,9 @@ func newBlock(prefix string, s stage) *block {
 	return &block{named: map[*Expr]*Expr{}, prefix: prefix, stage: s}
 }
 
+// hoistedAttempts is how many attempts get values of their own from Setup. The later ones are too rare to be worth a slower constructor.
+const hoistedAttempts = 2
+
 // maxInline is the size past which an expression gets a line of its own.
 const maxInline = 10
 
@@ -87,7 +90,7 @@ func (s *scheduler) home(e *Expr, at *block) *block {
 	switch {
 	case e.when() == always && !e.hasLoop():
 		return s.constants
-	case e.when() <= fixed && e.stage == fixed:
+	case e.when() == fixed && (len(s.plan.Attempts) < hoistedAttempts || at.stage == fixed || s.setup.named[e] != nil):
 		return s.setup
 	}
 	return at
