@@ -54,14 +54,14 @@ func (l linear) plus(by *big.Rat, other linear) linear {
 
 func (l linear) scaled(by *big.Rat) linear { return linear(nil).plus(by, l) }
 
-func (l linear) times(other linear) linear {
-	if r, ok := l.number(); ok {
-		return other.scaled(r)
+// times is l·other, multiplied out.
+func (l linear) times(other linear) (product linear) {
+	for _, a := range l {
+		for _, b := range other {
+			product = product.plus(new(big.Rat).Mul(a.by, b.by), linearOf(expr.Mul(a.atom, b.atom)))
+		}
 	}
-	if r, ok := other.number(); ok {
-		return l.scaled(r)
-	}
-	return linearOf(expr.Mul(l.term(), other.term()))
+	return product
 }
 
 func (l linear) index(atom *expr.Term) int {
@@ -99,7 +99,7 @@ func (l linear) term() *expr.Term {
 	return expr.Add(terms...)
 }
 
-// A monomial is a rational number times whole powers of terms.
+// A monomial is a rational number times whole powers of terms, in order.
 type monomial struct {
 	by     *big.Rat
 	powers []power
@@ -157,7 +157,8 @@ func (m *monomial) include(t *expr.Term, n int) {
 		m.powers = slices.Delete(m.powers, i, i+1)
 	}
 	if n != 0 {
-		m.powers = append(m.powers, power{t, n})
+		at, _ := slices.BinarySearchFunc(m.powers, t, func(p power, t *expr.Term) int { return expr.Compare(p.base, t) })
+		m.powers = slices.Insert(m.powers, at, power{t, n})
 	}
 }
 

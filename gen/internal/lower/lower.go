@@ -30,17 +30,15 @@ func Lower(r Request) (plan *Plan, err error) {
 	for _, name := range r.Indices {
 		c = c.bind(name, c.node(Expr{Op: Input, Type: Int, Name: name, stage: varying}), constant(one))
 	}
-	isProved := func(result *Expr) bool {
-		return derive.Prover{}.Prove(expr.Eq(result.meaning(), r.Term), domain...).Verdict == derive.Proved
-	}
-	var results []*Expr
+	var results, unproved []*Expr
 	for _, ways := range c.attempts() {
 		for _, way := range ways {
 			result := way()
 			if result == nil || slices.Contains(results, result) {
 				break
 			}
-			if !isProved(result) {
+			if slices.Contains(unproved, result) || !isProved(expr.Eq(result.meaning(), r.Term), domain) {
+				unproved = append(unproved, result)
 				continue
 			}
 			if results = append(results, result); result.Type == Big || !result.mayDecline() {
@@ -65,6 +63,10 @@ func (r *Request) counting() (facts []*expr.Term) {
 		facts = append(facts, expr.Integer(expr.Sym(index)), expr.Ge(expr.Sym(index), expr.One))
 	}
 	return facts
+}
+
+func isProved(claim *expr.Term, given []*expr.Term) bool {
+	return derive.Prover{}.Prove(claim, given...).Verdict == derive.Proved
 }
 
 // mayDecline reports whether e can be NaN where its formula has a value.

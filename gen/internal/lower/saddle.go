@@ -103,35 +103,54 @@ func (c context) asSum(t *expr.Term) *expr.Term {
 	return nil
 }
 
-// byDeviances gathers the large logarithms of s into deviances, and takes out the rest, with what they add to it.
-func (c context) byDeviances(s *logSum) *expr.Term {
-	var basis []linear
+// basis lists the arguments of the Γs on one side of the bar, with those that are sums of others last.
+// It reports whether they make up the arguments on the other side.
+func (s *logSum) basis(side int) (basis []linear, spans bool) {
+	var others []linear
 	for _, p := range s.parts {
-		if by, _ := p.by.number(); p.isRemainder() && by.Sign() < 0 {
+		if by, _ := p.by.number(); p.isRemainder() && by.Sign() == side {
 			basis = append(basis, linearOf(p.arg))
+		} else if p.isRemainder() {
+			others = append(others, linearOf(p.arg))
 		}
 	}
-	// An argument that is the sum of others is no count of its own.
 	slices.SortStableFunc(basis, func(a, b linear) int { return len(a.varying()) - len(b.varying()) })
+	return basis, !slices.ContainsFunc(others, func(l linear) bool {
+		for i, n := range coordinates(l, basis) {
+			l = l.plus(minusOne, n.times(basis[i]))
+		}
+		return len(l.varying()) > 0
+	})
+}
+
+// byDeviances gathers the large logarithms of s into deviances, and takes out the rest, with what they add to it.
+func (c context) byDeviances(s *logSum) *expr.Term {
+	// Γ(a)Γ(b)/Γ(a + b) has no saddle point, and a·log(a/(a + b)) + b·log(b/(a + b)) does not cancel.
+	basis, hasSaddle := s.basis(-1)
+	if above, spans := s.basis(1); !hasSaddle && spans {
+		basis = above
+	} else {
+		hasSaddle = true
+	}
 	ratios := make([][]*expr.Term, len(basis))
 	for _, p := range slices.Clone(s.parts) {
-		if p.kind != logPart {
-			continue
-		}
 		for i, n := range coordinates(p.by, basis) {
-			if n.Sign() != 0 {
-				ratios[i] = append(ratios[i], expr.Pow(p.arg, expr.Num(n)))
-				s.put(logPart, p.arg, basis[i].scaled(new(big.Rat).Neg(n)))
+			if p.kind == logPart && len(n) > 0 {
+				ratios[i] = append(ratios[i], expr.Pow(p.arg, n.term()))
+				s.put(logPart, p.arg, n.times(basis[i]).scaled(minusOne))
 			}
 		}
 	}
 	rest := s.rest
 	for i, ratio := range ratios {
-		if len(ratio) > 0 {
-			count := basis[i].term()
-			mean := monomialOf(expr.Mul(append(ratio, count)...)).term()
+		count := basis[i].term()
+		switch mean := monomialOf(expr.Mul(append(ratio, count)...)).term(); {
+		case len(ratio) == 0:
+		case hasSaddle:
 			s.parts = append(s.parts, &part{kind: deviancePart, arg: count, mean: mean, by: constant(minusOne)})
 			rest = rest.plus(one, linearOf(expr.Sub(mean, count)))
+		default:
+			s.put(logPart, expr.Mul(ratio...), basis[i])
 		}
 	}
 	for _, l := range s.loops {
@@ -146,7 +165,7 @@ func (c context) byDeviances(s *logSum) *expr.Term {
 
 // coordinates are the multiples of the basis that make up as much of l as they can, constants
 // aside. A member of the basis that depends on earlier ones is not used.
-func coordinates(l linear, basis []linear) []*big.Rat {
+func coordinates(l linear, basis []linear) []linear {
 	// Gaussian elimination, in which each row carries a marker for the members that it is made of.
 	marker := func(i int) *expr.Term { return expr.Call(expr.OpList, expr.Int(int64(i))) }
 	type row struct {
@@ -167,9 +186,24 @@ func coordinates(l linear, basis []linear) []*big.Rat {
 		}
 	}
 	l = reduce(l)
-	result := make([]*big.Rat, len(basis))
-	for i := range basis {
-		result[i] = l.of(marker(i))
+	result := make([]linear, len(basis))
+	for i, b := range basis {
+		result[i] = constant(l.of(marker(i)))
+		// A multiple need not be a number: a·b is b times a.
+		for _, m := range l {
+			if b := b.varying(); len(b) == 1 && divides(b[0].atom, m.atom) {
+				result[i] = result[i].plus(one, linearOf(expr.Div(linear{m}.term(), b.term())))
+				l = l.plus(minusOne, linear{m})
+			}
+		}
 	}
 	return result
+}
+
+// divides reports whether a has a numerator, and all of it is in b's.
+func divides(a, b *expr.Term) bool {
+	above, _ := monomialOf(a).partition(func(p power) bool { return p.n > 0 })
+	return len(above.powers) > 0 && !slices.ContainsFunc(above.powers, func(p power) bool {
+		return !slices.ContainsFunc(monomialOf(b).powers, func(q power) bool { return q.n >= p.n && q.base.Equal(p.base) })
+	})
 }
