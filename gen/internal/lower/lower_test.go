@@ -133,7 +133,8 @@ func TestDensitiesAreAccurateAtEverySizeAndQuickUpToBillions(t *testing.T) {
 					for range 3 {
 						in := d.point(size*(1+random.Float64()), size*(1+random.Float64()), 2*random.NormFloat64())
 						quick := check(t, r, plan, Values{Numbers: in})
-						assert.True(t, quick || size < 0.1 || size > 1e9 || name == "log-gamma", "slow at %v", in)
+						// The two kinds of gamma density have a mean that comes from an exponential, to 68 bits only.
+						assert.True(t, quick || size < 0.1 || size > 1e9 || size > 1e5 && strings.Contains(name, "gamma"), "slow at %v", in)
 					}
 				}
 			}

@@ -23,7 +23,7 @@ type stirling uint8
 const (
 	asWritten stirling = iota
 	byGammas
-	// byFactorials takes k for the B of a k!. That is quicker than k + 1 and allows M = 0, but the proof must then cope with k = 0.
+	// byFactorials takes k for the B of a 1/k!. That is quicker than k + 1 and allows M = 0, but the proof must then cope with k = 0.
 	byFactorials
 )
 
@@ -49,8 +49,9 @@ func (c context) byStirling(out, s *logSum) {
 	for _, p := range s.parts {
 		arg := linearOf(p.arg)
 		count := arg.plus(minusOne, constant(one))
+		by, _ := p.by.number()
 		switch _, numeric := arg.number(); {
-		case p.kind == logGammaPart && !numeric && c.stirling == byFactorials && c.isWhole(count) && c.holds(expr.Ge(count.term(), expr.Zero)):
+		case p.kind == logGammaPart && !numeric && c.stirling == byFactorials && by.Sign() < 0 && c.isWhole(count) && c.holds(expr.Ge(count.term(), expr.Zero)):
 			out.put(factorialRestPart, count.term(), p.by)
 			out.put(logPart, count.term(), p.by.times(count))
 			out.rest = out.rest.plus(minusOne, p.by.times(count))
