@@ -136,3 +136,11 @@ func (a Fine) farDeviance(m Fine) Fine {
 	}
 	return a.Div(m).Log().Mul(a).Add(m.Sub(a))
 }
+
+// LogPoisson is a·log m − m − log a!, for a whole a ≥ 0, by way of the deviance.
+func (a Fine) LogPoisson(m Fine) Fine { return a.FactorialRest().Fine().Add(a.Deviance(m)).Neg() }
+
+// SplitLogPoisson is LogPoisson as a [Split].
+func (a Fine) SplitLogPoisson(m Fine) Split {
+	return a.FactorialRest().Add(a.Deviance(m).Split()).Neg()
+}

@@ -20,7 +20,7 @@ type part struct {
 	kind partKind
 	arg  *expr.Term
 	by   linear
-	mean *expr.Term // the second argument of a deviance
+	mean *expr.Term // the second argument, of a deviance or a Poisson term
 }
 
 // A partKind is the name of the function that a part applies.
@@ -34,6 +34,7 @@ const (
 	factorialRestPart partKind = "FactorialRest"
 	digammaRestPart   partKind = "DigammaRest"
 	deviancePart      partKind = "Deviance"
+	logPoissonPart    partKind = "LogPoisson"
 )
 
 // A loop is the sum of body over the range of binder, an [expr.OpSum] whose own body is ignored.

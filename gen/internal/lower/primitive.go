@@ -128,6 +128,8 @@ func definitions() []definition {
 		{"Deviance", binary(func(a, m *expr.Term) *expr.Term {
 			return expr.Add(expr.Mul(a, expr.Log(a)), expr.Neg(expr.Mul(a, expr.Log(m))), m, expr.Neg(a))
 		}), nil, on(rt.Fine.Deviance)},
+		{"LogPoisson", binary(logPoisson), nil, on(rt.Fine.LogPoisson)},
+		{"SplitLogPoisson", binary(logPoisson), nil, on(rt.Fine.SplitLogPoisson)},
 	}
 }
 
@@ -137,6 +139,10 @@ func member(slice *expr.Term) *expr.Term { return expr.Index(slice.Name(), expr.
 
 func overSlices(slice, body *expr.Term) *expr.Term {
 	return expr.Sum(sliceIndex, expr.One, slice.Arg(0), body)
+}
+
+func logPoisson(k, m *expr.Term) *expr.Term {
+	return expr.Add(expr.Mul(k, expr.Log(m)), expr.Neg(m), expr.Neg(logGamma(expr.Add(k, expr.One))))
 }
 
 func logGamma(a *expr.Term) *expr.Term { return expr.Log(expr.Gamma(a)) }

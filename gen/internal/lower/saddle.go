@@ -148,7 +148,7 @@ func (c context) byDeviances(s *logSum) *expr.Term {
 		switch mean := monomialOf(expr.Mul(append(ratio, count)...)).term(); {
 		case len(ratio) == 0:
 		case hasSaddle:
-			s.parts = append(s.parts, &part{kind: deviancePart, arg: count, mean: mean, by: constant(minusOne)})
+			s.putDeviance(count, mean)
 			rest = rest.plus(one, linearOf(expr.Sub(mean, count)))
 		default:
 			s.put(logPart, expr.Mul(ratio...), basis[i])
@@ -162,6 +162,16 @@ func (c context) byDeviances(s *logSum) *expr.Term {
 	}
 	s.rest = nil
 	return rest.term()
+}
+
+// putDeviance subtracts a deviance. With the rest of log k! it makes up a Poisson term, in which 0·log 0 does not arise.
+func (s *logSum) putDeviance(count, mean *expr.Term) {
+	p := &part{kind: deviancePart, arg: count, mean: mean, by: constant(minusOne)}
+	if slices.ContainsFunc(s.parts, func(p *part) bool { return p.kind == factorialRestPart && p.arg.Equal(count) }) {
+		s.put(factorialRestPart, count, constant(one))
+		p.kind, p.by = logPoissonPart, constant(one)
+	}
+	s.parts = append(s.parts, p)
 }
 
 // coordinates are the multiples of the basis that make up as much of l as they can, constants

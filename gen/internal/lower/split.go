@@ -67,6 +67,8 @@ func (c context) splitPart(p *part) *Expr {
 		return c.timesLog(p.by, p.arg)
 	case p.isRemainder() && single:
 		return c.method(string(p.kind), c.wide(p.arg))
+	case p.kind == logPoissonPart && single:
+		return c.method("SplitLogPoisson", c.wide(p.arg), c.wide(p.mean))
 	case p.kind != logGammaPart || !single:
 		return c.toSplit(c.widePart(p))
 	}
