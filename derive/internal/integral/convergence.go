@@ -1,6 +1,8 @@
 package integral
 
 import (
+	"slices"
+
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/rules"
 )
@@ -27,7 +29,7 @@ func (p *problem) converge() bool {
 func (p *problem) smoothFactor() bool {
 	var singular, smooth []rules.Power
 	for _, f := range p.factors {
-		if !isPolynomial(f) && (p.vanishes(f.Base, p.lo) || p.vanishes(f.Base, p.hi)) {
+		if !isPolynomial(f) && p.vanishesAtEnd(f.Base) {
 			singular = append(singular, f)
 		} else {
 			smooth = append(smooth, f)
@@ -40,28 +42,41 @@ func (p *problem) smoothFactor() bool {
 
 // diverge shows that an integral is +∞, by comparison with 1/x at one end.
 func (p *problem) diverge() bool {
-	origin := p.lo
-	if p.openBelow() {
-		origin = expr.Zero
-	}
-	if !p.openAbove() {
-		with := p.whole()
-		with["c"] = expr.Div(expr.Add(p.lo, p.hi), expr.Two)
-		return p.try("divergence-at-pole", with)
-	}
-	origins := []term{origin, expr.Zero}
-	for _, f := range p.weights() {
-		if m := p.middle(f.Base); m != nil {
-			origins = append(origins, m)
-		}
-	}
-	for _, m := range origins {
-		c := p.simplify(expr.Add(origin, expr.Abs(expr.Sub(m, origin)), expr.One))
-		if p.try("divergence-at-infinity", expr.Bindings{"f": p.function(p.body), "a": p.lo, "m": m, "c": c}) {
+	with := p.whole()
+	with["c"] = expr.Div(expr.Add(p.lo, p.hi), expr.Two)
+	if p.openAbove() {
+		with["c"] = next(p.lo)
+		if p.heavyTail() {
 			return true
 		}
 	}
-	with := p.whole()
-	with["c"] = next(origin)
 	return !p.openBelow() && p.try("divergence-at-pole", with)
+}
+
+// heavyTail measures x from the middle m of the weight. Far enough out, each factor x − r is at least (x − m)/2.
+func (p *problem) heavyTail() bool {
+	_, weights := splitWeights(p.shape)
+	m := expr.Zero
+	if i := slices.IndexFunc(weights, func(f rules.Power) bool { return p.middle(f.Base) != nil }); i >= 0 {
+		m = p.middle(weights[i].Base)
+	}
+	for _, m := range slices.CompactFunc([]term{expr.Zero, m}, term.Equal) {
+		start := []term{expr.One, expr.Abs(m)}
+		if !p.openBelow() {
+			start = append(start, expr.Abs(p.lo))
+		}
+		less := slices.Clone(p.factors)
+		for i, f := range less {
+			if c, ok := p.polynomial(f.Base, 1); ok && isPolynomial(f) && !p.vanishes(f.Base, m) {
+				less[i].Base = expr.Mul(expr.Half, c[1], expr.Sub(p.x, m))
+				start = append(start, expr.Mul(expr.Two, expr.Abs(p.middle(f.Base))))
+			}
+		}
+		if p.try("divergence-at-infinity", expr.Bindings{
+			"f": p.function(p.body), "g": p.function(expr.Mul(p.constant, product(less))), "a": p.lo, "m": m, "c": expr.Add(start...),
+		}) {
+			return true
+		}
+	}
+	return false
 }

@@ -39,10 +39,8 @@ func (p *problem) shapeOf(t term) shape {
 			} else {
 				s.power = p.simplify(expr.Add(s.power, f.Exponent))
 			}
-		case base.Op() == expr.OpLog && isPolynomial(f):
-			s.logs = append(s.logs, rules.Power{Base: base.Arg(0), Exponent: f.Exponent})
-		case isPolynomial(f) && !slices.ContainsFunc(expr.Operands(expr.OpAdd, base), func(t term) bool { return t.Op() != expr.OpLog }):
-			s.logs = append(s.logs, rules.Power{Base: expr.Exp(base), Exponent: f.Exponent})
+		case isPolynomial(f) && underLogarithm(base) != nil:
+			s.logs = append(s.logs, rules.Power{Base: underLogarithm(base), Exponent: f.Exponent})
 		default:
 			s.others = append(s.others, f)
 		}
@@ -55,6 +53,19 @@ func logarithm(f rules.Power) term {
 		return f.Exponent
 	}
 	return expr.Mul(f.Exponent, expr.Log(f.Base))
+}
+
+// underLogarithm is u if t is ±log u, which may be written as a sum over the factors of u. Otherwise it is nil.
+func underLogarithm(t term) term {
+	var factors []term
+	summands := expr.Operands(expr.OpAdd, t)
+	for _, log := range summands {
+		if log.Op() != summands[0].Op() || unsigned(log).Op() != expr.OpLog {
+			return nil
+		}
+		factors = append(factors, unsigned(log).Arg(0))
+	}
+	return expr.Mul(factors...)
 }
 
 // unsigned drops the minus sign that makes a negative base positive.

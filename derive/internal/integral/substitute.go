@@ -38,8 +38,20 @@ func (p *problem) center() bool {
 	case p.lo.IsInt(0) && p.hi.IsInt(1):
 		return false
 	}
-	return (p.singularAt(p.lo) || p.singularAt(p.hi)) && p.goal.Try(p.linear(p.lo, expr.Sub(p.hi, p.lo)))
+	return p.fillsRange() && p.goal.Try(p.linear(p.lo, expr.Sub(p.hi, p.lo)))
 }
+
+// fillsRange reports whether the integrand may be a Beta kernel over the whole of a bounded range.
+func (p *problem) fillsRange() bool {
+	if p.lo.IsInt(0) {
+		return p.singularAt(p.hi)
+	}
+	_, weights := splitWeights(p.shape)
+	weights = append(weights, p.logs...)
+	return len(weights) > 0 && !slices.ContainsFunc(weights, func(f rules.Power) bool { return !p.vanishesAtEnd(f.Base) })
+}
+
+func (p *problem) vanishesAtEnd(t term) bool { return p.vanishes(t, p.lo) || p.vanishes(t, p.hi) }
 
 // isArch reports whether the weight is a parabola that rises from 0 at the lower end to its top at the upper.
 func (p *problem) isArch() bool {
