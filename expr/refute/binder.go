@@ -1,6 +1,11 @@
 package refute
 
-import "github.com/ergo/ergo/expr"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/ergo/ergo/expr"
+)
 
 // Limits past which a value is unknown at once.
 const (
@@ -30,8 +35,10 @@ func (e *evaluator[N]) binder(t *expr.Term) N {
 		return e.limit(t)
 	case expr.OpAt:
 		return e.at(t)
-	case expr.OpSimplex, expr.OpCounts:
-		return e.overFamily(t)
+	case expr.OpSimplex:
+		return e.simplex(t)
+	case expr.OpCounts:
+		return e.counts(t)
 	}
 	return e.unknown()
 }
@@ -70,38 +77,46 @@ func (e *evaluator[N]) at(t *expr.Term) N {
 	return v
 }
 
-// overFamily integrates over a simplex or adds over counts, one member at a time. The last member takes what is left.
-func (e *evaluator[N]) overFamily(t *expr.Term) N {
+// simplex is an integral over each member but the last, which takes what is left.
+func (e *evaluator[N]) simplex(t *expr.Term) N {
 	size, _ := e.value(t.Arg(1)).Int64()
-	total := e.integer(1)
-	if t.Op() == expr.OpCounts {
-		total = e.value(t.Arg(2))
+	if size < 1 || size > maxSimplex {
+		return e.unknown()
 	}
-	if n, whole := total.Int64(); !whole || n < 0 || size < 1 || size > maxCategories || t.Op() == expr.OpSimplex && size > maxSimplex {
+	k, rest := expr.Sym("#k"), expr.One
+	var members, shares, tops []*expr.Term
+	for i := int64(1); i < size; i++ {
+		share := expr.Sym("#share" + strconv.FormatInt(i, 10))
+		members = append(members, share, expr.Eq(k, expr.Int(i)))
+		shares, tops, rest = append(shares, share), append(tops, rest), expr.Sub(rest, share)
+	}
+	members = append(members, rest, expr.Eq(k, expr.Int(size)))
+	integral := t.Body().With(t.Name(), expr.Lambda(k.Name(), expr.Call(expr.OpCases, members...)))
+	for i, share := range slices.Backward(shares) {
+		integral = expr.Integral(share.Name(), expr.Zero, tops[i], integral)
+	}
+	return e.evaluate(integral)
+}
+
+// counts adds over every way to share a total among the members of a family.
+func (e *evaluator[N]) counts(t *expr.Term) N {
+	size, _ := e.value(t.Arg(1)).Int64()
+	total, whole := e.value(t.Arg(2)).Int64()
+	if !whole || total < 0 || size < 1 || size > maxCategories {
 		return e.unknown()
 	}
 	members := make([]N, size)
-	var from func(k int, rest N) N
-	from = func(k int, rest N) N {
+	defer e.bind(binding[N]{name: t.Name(), members: members})()
+	var from func(k int, rest int64) N
+	from = func(k int, rest int64) N {
 		if k == len(members)-1 {
-			members[k] = rest
-			defer e.bind(binding[N]{name: t.Name(), members: members})()
+			members[k] = e.integer(rest)
 			return e.evaluate(t.Body())
 		}
-		if t.Op() == expr.OpSimplex {
-			// Each half is measured from its own end, so that both shares keep their digits near 0.
-			return e.quadrature(func(share N) N {
-				members[k] = share
-				low := from(k+1, rest.Sub(share))
-				members[k] = rest.Sub(share)
-				return low.Add(from(k+1, share))
-			}, end[N]{value: e.integer(0)}, end[N]{value: rest.Scale(-1)})
-		}
 		sum := e.integer(0)
-		n, _ := rest.Int64()
-		for count := int64(0); count <= n && sum.Finite(); count++ {
+		for count := int64(0); count <= rest && sum.Finite(); count++ {
 			members[k] = e.integer(count)
-			sum = sum.Add(from(k+1, e.integer(n-count)))
+			sum = sum.Add(from(k+1, rest-count))
 		}
 		return sum
 	}
@@ -132,19 +147,22 @@ func (e *evaluator[N]) derivative(t *expr.Term) N {
 
 // open differentiates the body of t order times, or until it grows too large.
 func (e *evaluator[N]) open(t *expr.Term, order int64) *expr.Term {
-	if known := e.derivatives[t]; known != nil {
-		return known
-	}
 	opened := t.Arg(0)
-	for i := int64(0); i < order && opened.Size() <= maxDerivativeSize; i++ {
-		opened = expr.Diff(opened, t.Arg(1), nil)
-		e.steps -= 8 * min(opened.Size(), maxDerivativeSize)
-	}
-	if t.Arg(2).IsInt(order) {
-		if e.derivatives == nil {
-			e.derivatives = map[*expr.Term]*expr.Term{}
+	if opened.Op() == expr.OpDeriv {
+		if inner, whole := e.value(opened.Arg(2)).Int64(); whole && 0 <= inner && inner <= maxOrder {
+			opened = e.open(opened, inner)
 		}
-		e.derivatives[t] = opened
+	}
+	for ; order > 0 && opened.Size() <= maxDerivativeSize; order-- {
+		key := [2]*expr.Term{opened, t.Arg(1)}
+		if e.derivatives[key] == nil {
+			if e.derivatives == nil {
+				e.derivatives = map[[2]*expr.Term]*expr.Term{}
+			}
+			e.derivatives[key] = expr.Diff(opened, t.Arg(1), nil)
+			e.steps -= 8 * opened.Size()
+		}
+		opened = e.derivatives[key]
 	}
 	return opened
 }

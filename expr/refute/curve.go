@@ -18,14 +18,15 @@ const tameLog2 = 14
 type end[N any] struct {
 	value    N
 	infinite int
+	term     *expr.Term // to evaluate it more precisely, if it is not exact
 }
 
 func (e *evaluator[N]) end(t *expr.Term) (end[N], bool) {
 	if infinite := expr.Infinity(t); infinite != 0 {
-		return end[N]{e.real(0), infinite}, true
+		return end[N]{value: e.real(0), infinite: infinite}, true
 	}
 	value := e.evaluate(t)
-	return end[N]{value: value}, value.Finite()
+	return end[N]{value: value, term: t}, value.Finite()
 }
 
 // curve is the body of a binder as a function, with its constant parts evaluated once.
@@ -101,6 +102,9 @@ func (e *evaluator[N]) trend(t *expr.Term, to end[N], side, weight int64) trend 
 }
 
 func (e *evaluator[N]) probe(t *expr.Term, to end[N], side, weight int64) (found trend, decided bool) {
+	if to.term != nil {
+		to.value = e.evaluate(to.term)
+	}
 	e.oscillating, e.alternating = false, false
 	slack, signs := e.real(0x1p-100), 0
 	var logs, rises []N

@@ -14,6 +14,7 @@ type domain struct {
 	whole             bool
 	declared          bool // a hypothesis says that it is whole
 	size              bool // it is a bound, a subscript or an order
+	costly            bool // it is the order of a derivative or the size of a simplex
 	stated            bool // an inequality mentions it
 }
 
@@ -84,6 +85,9 @@ func (p *problem) findSizes(t *expr.Term, counts bool, bound []string) {
 			argCounts = i == 2
 		case expr.OpPolygamma:
 			argCounts = i == 0
+		}
+		if arg.Op() == expr.OpSym && (op == expr.OpDeriv && i == 2 || op == expr.OpSimplex && i == 1) {
+			p.domainOf(arg).costly = true
 		}
 		if op.IsBinder() && i == 0 {
 			inner = append(slices.Clip(bound), t.Name())

@@ -107,7 +107,7 @@ type evaluator[N number[N]] struct {
 type shared struct {
 	steps       int // left in the budget
 	options     Options
-	derivatives map[*expr.Term]*expr.Term
+	derivatives map[[2]*expr.Term]*expr.Term // by term and variable
 }
 
 func (e *evaluator[N]) unknown() N { return e.float(math.NaN(), e.bits) }

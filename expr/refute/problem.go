@@ -114,7 +114,7 @@ func (p *problem) keepRelevant() {
 	}
 	var relevant []*expr.Term
 	for i, h := range p.given {
-		if kept[i] || !h.Uses(expr.OpSym, expr.OpIndex) && !isUninterpreted(h) {
+		if kept[i] || !isUninterpreted(h) && len(namesOf(h)) == 0 {
 			relevant = append(relevant, h)
 		}
 	}

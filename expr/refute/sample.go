@@ -116,6 +116,10 @@ func (s *sampler) admits(d *domain, x float64) bool {
 func (s *sampler) draw(d *domain, kind style) float64 {
 	x := s.pick(smallValues)
 	switch {
+	case d.costly && kind != special && kind != extremal && kind != negative:
+		if kind != lengthy {
+			x = s.pick(smallValues[:2])
+		}
 	case d.whole && (kind == lengthy || kind == farAndWide && s.problem.options.Quick):
 		x = float64(4 + s.random.IntN(4))
 	case kind == extremal && s.random.IntN(4) > 0:
@@ -335,8 +339,10 @@ func (s *sampler) move(i int, atom *expr.Term) bool {
 		}
 	}
 	s.slots[i].value = old
+	// Fitting a symbol to the spots at which a quantifier is checked would only hide its failure between them.
+	spotted := len(s.bound) > 0 && s.slots[i].rank == 0
 	for _, part := range expr.Operands(expr.OpOr, atom) {
-		if !isComparison(part) {
+		if !isComparison(part) || spotted {
 			continue
 		}
 		if root, found := s.root(i, expr.Sub(part.Arg(0), part.Arg(1))); found {

@@ -48,7 +48,7 @@ func (e *evaluator[N]) series(t, start *expr.Term, direction int64) N {
 
 // seriesDiverges finds terms that do not tend to 0, or that have one sign and fall no faster than 1/k.
 func (e *evaluator[N]) seriesDiverges(t *expr.Term, direction int64) bool {
-	infinity := end[N]{e.integer(0), int(direction)}
+	infinity := end[N]{value: e.integer(0), infinite: int(direction)}
 	found := e.trend(t, infinity, direction, 1)
 	return found.persists && (found.oneSign || e.trend(t, infinity, direction, 0).persists)
 }

@@ -97,14 +97,14 @@ func isSubscript(name string, t *expr.Term) bool {
 }
 
 // spots are the places where a proposition about a real is likeliest to fail:
-// its critical points, points between them, and small whole numbers.
+// its critical points, points beside and between them, small whole numbers and large ones.
 func (e *evaluator[N]) spots(forAll *expr.Term) []N {
-	marks := slices.Concat([]float64{-64, 64}, e.zeros(forAll.Name(), criticalTerms(true, forAll.Body()), -farOut, farOut))
-	slices.Sort(marks)
-	places := []float64{-3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 12}
-	for i, mark := range marks[1:] {
-		for _, share := range []float64{0, 1. / 64, 0.25, 0.5, 0.75, 63. / 64} {
-			places = append(places, mark+share*(marks[i]-mark))
+	marks := e.zeros(forAll.Name(), criticalTerms(true, forAll.Body()), -farOut, farOut)
+	places := []float64{-farOut, -300, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 12, 300, farOut}
+	for i, mark := range marks {
+		places = append(places, mark, mark-0x1p-20, mark+0x1p-20, mark-0.125, mark+0.125)
+		if i > 0 {
+			places = append(places, (marks[i-1]+mark)/2)
 		}
 	}
 	values := make([]N, len(places))

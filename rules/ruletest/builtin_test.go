@@ -1,6 +1,8 @@
 package ruletest
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
 	"github.com/ergo/ergo/rules"
 )
 
@@ -62,44 +65,72 @@ func TestBreakingAResultIsCaught(t *testing.T) {
 	})
 }
 
-// isBound reports whether a condition says only that a bound of a sum or a subscript is whole. Without it the rule has no meaning to test.
-func isBound(condition *expr.Term, s rules.Statement) bool {
-	if condition.Op() != expr.OpInteger || condition.Arg(0).Op() != expr.OpSym {
+// isCount reports whether a condition says only that a bound of a sum or a subscript is whole,
+// or that an order is a whole number from 0. Without it the rule has no meaning to test.
+func isCount(condition *expr.Term, s rules.Statement) bool {
+	isWhole := condition.Op() == expr.OpInteger
+	n := condition.Arg(len(condition.Args()) - 1)
+	if n.Op() != expr.OpSym || !isWhole && !condition.Equal(expr.Le(expr.Zero, n)) {
 		return false
 	}
 	for t := range s.Conclusion().All() {
-		bounds := t.Args()
-		switch t.Op() {
-		case expr.OpSum, expr.OpProd, expr.OpSimplex, expr.OpCounts:
-			bounds = bounds[1:]
-		case expr.OpIndex, expr.OpDoubleFactorial:
-		case expr.OpPolygamma:
-			bounds = bounds[:1]
-		default:
-			continue
+		var counts []*expr.Term
+		switch op := t.Op(); {
+		case op == expr.OpDeriv:
+			counts = t.Args()[2:]
+		case op == expr.OpPolygamma || op == expr.OpDoubleFactorial:
+			counts = t.Args()[:1]
+		case op == expr.OpIndex && isWhole:
+			counts = t.Args()
+		case op.BindsFamily() || isWhole && (op == expr.OpSum || op == expr.OpProd):
+			counts = t.Args()[1:]
 		}
-		if expr.Add(bounds...).Has(condition.Arg(0).Name()) {
+		if expr.Add(counts...).Has(n.Name()) {
 			return true
 		}
 	}
 	return false
 }
 
-func TestDroppingAConditionIsCaught(t *testing.T) {
-	const file = "testdata/spare-conditions.txt"
+// isSpare reports whether there is evidence that a rule does without a condition: where that alone
+// is false, the rule holds, or its result is undefined, or the other conditions are false too.
+func isSpare(t *testing.T, condition *expr.Term, weaker rules.Statement, choices []expr.Bindings) bool {
+	opposite := expr.Not(condition)
+	if condition.Op() == expr.OpInteger {
+		opposite = expr.Lt(expr.Call(expr.OpFloor, condition.Arg(0)), condition.Arg(0))
+	}
+	if opposite == nil {
+		return false
+	}
+	weaker.When = append(slices.Clip(weaker.When), opposite)
+	points, found := try(weaker, choices)
+	assert.Nil(t, found, "the rule needs %s, and its test does not show that", latex.Format(condition))
+	if points > 0 || choices[0] != nil {
+		return points > 0
+	}
+	result := cmp.Or(weaker.To, expr.Zero)
+	return !slices.ContainsFunc(refute.Sample(weaker.When, 8, result), func(p refute.Point) bool {
+		_, err := refute.Eval(result, p, 64)
+		return !errors.Is(err, refute.ErrUndefined)
+	})
+}
+
+func TestDroppingANeededConditionIsCaught(t *testing.T) {
+	const file = "testdata/untested-conditions.txt"
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
-	spare := strings.Split(string(text), "\n")
+	untested := strings.Split(string(text), "\n")
 	eachBuiltin(t, func(t *testing.T, r *rules.Rule, s rules.Statement) {
+		choices := instances(rules.Builtin(), r, s)
 		for i, condition := range s.When {
 			entry := r.ID + ": " + latex.Format(condition)
-			if isBound(condition, s) || slices.Contains(spare, entry) {
+			if isCount(condition, s) || slices.Contains(untested, entry) {
 				continue
 			}
 			weaker := s
 			weaker.When = slices.Delete(slices.Clone(s.When), i, i+1)
-			if _, found := try(weaker, instances(rules.Builtin(), r, s)); found == nil {
-				t.Errorf("no counterexample without this condition; add a blocked example `with` functions that need it, or list it in %s:\n%s", file, entry)
+			if _, found := try(weaker, choices); found == nil && !isSpare(t, condition, weaker, choices) {
+				t.Errorf("dropping a condition goes unnoticed: give the rule a blocked example `with` functions that need it, or explain it in %s:\n%s", file, entry)
 			}
 		}
 	})
