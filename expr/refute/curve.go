@@ -82,7 +82,7 @@ func (h *hoister[N]) hoist(t *expr.Term, coefficient, movable bool) *expr.Term {
 type trend struct {
 	persists bool // |f|·weight does not tend to 0
 	grows    bool // it tends to ∞
-	oneSign  bool
+	sign     int  // of f, if it has only one
 }
 
 // trend examines |f(x)|·|x − to|^weight, or |f(x)|·|x|^weight at infinity, at distances
@@ -138,7 +138,10 @@ func (e *evaluator[N]) probe(t *expr.Term, to end[N], side, weight int64) (found
 			return trend{}, sign < 0
 		}
 	}
-	return trend{persists: true, grows: rises[2].Log2() > -2, oneSign: signs*signs == 16 && !e.alternating}, true
+	if e.alternating {
+		signs = 0
+	}
+	return trend{persists: true, grows: rises[2].Log2() > -2, sign: signs / len(logs)}, true
 }
 
 // farOut is where the search for zeros stops on an infinite range.

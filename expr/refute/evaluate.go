@@ -61,6 +61,7 @@ var balls = arithmetic[ball.Ball]{rat: ball.FromRat, float: ball.FromFloat, pi: 
 type fault struct {
 	reason    string
 	divergent *expr.Term // the integral, series or limit, if that is the reason
+	sign      int        // of the infinity to which it diverges, if known
 }
 
 var (

@@ -1,6 +1,7 @@
 package refute
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -36,8 +37,10 @@ func (e *evaluator[N]) integral(t *expr.Term) N {
 	for i, right := range ends[1:] {
 		left := ends[i]
 		part := e.quadrature(f, left, right)
-		if !part.Finite() && e.fault == nil && (e.divergesAt(t, left, 1) || e.divergesAt(t, right, -1)) {
-			return e.fail(&fault{reason: "the integral diverges", divergent: t})
+		if !part.Finite() && e.fault == nil {
+			if sign := cmp.Or(e.divergence(t, left, 1), e.divergence(t, right, -1)); sign != 0 {
+				return e.fail(&fault{"the integral diverges", t, sign * cmp.Compare(direction, 0)})
+			}
 		}
 		sum = sum.Add(part)
 	}
@@ -64,13 +67,13 @@ func (e *evaluator[N]) pieces(t *expr.Term, from, to end[N]) []end[N] {
 	return append(ends, to)
 }
 
-// divergesAt compares the integrand with 1/x next to an end, which has the piece on the given side.
-func (e *evaluator[N]) divergesAt(t *expr.Term, at end[N], side int64) bool {
+// divergence is the sign of the integrand if it is no smaller than 1/x next to an end, and otherwise 0.
+// The piece lies on the given side of the end.
+func (e *evaluator[N]) divergence(t *expr.Term, at end[N], side int64) int {
 	if at.infinite != 0 {
 		side = -side
 	}
-	found := e.trend(t, at, side, 1)
-	return found.persists && found.oneSign
+	return e.trend(t, at, side, 1).sign
 }
 
 // quadrature is the double-exponential rule of Takahasi and Mori: the trapezoidal

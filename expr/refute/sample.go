@@ -299,6 +299,9 @@ func (s *sampler) movable(t *expr.Term) []int {
 // repair moves one value so that a false atom holds. If none will do, it halves
 // them all and tries again, which leaves room in a total such as Σ pₖ = 1.
 func (s *sampler) repair(atom *expr.Term) bool {
+	if isCostly(atom) && atom.Op() == expr.OpDefined {
+		return false
+	}
 	for range 6 {
 		candidates := s.movable(atom)
 		if len(candidates) == 0 || s.steps <= 0 {
@@ -322,6 +325,11 @@ func (s *sampler) repair(atom *expr.Term) bool {
 		}
 	}
 	return s.atom(atom) == yes
+}
+
+// isCostly reports whether the value of t may take hundreds of evaluations.
+func isCostly(t *expr.Term) bool {
+	return t.Uses(expr.OpIntegral, expr.OpInf, expr.OpLimit, expr.OpSimplex)
 }
 
 // move looks for a value of slot i that makes an atom hold: a fresh draw, or one at or beside a root.

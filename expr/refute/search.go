@@ -38,7 +38,7 @@ func (s *search) run() Result {
 	return s.result
 }
 
-// survey tries one point of each style, then the critical points, then more of each style.
+// survey tries one point of each style, then negative and critical points, then more of each style.
 func (s *search) survey() (found bool) {
 	rounds := 5
 	if s.problem.options.Quick {
@@ -50,8 +50,23 @@ func (s *search) survey() (found bool) {
 			break
 		}
 		s.start(trial, styles[trial%len(styles)])
-		if s.examine() || trial == len(styles)-1 && s.surveyCritical() {
+		if s.examine() || trial == len(styles)-1 && (s.surveySigns() || s.surveyCritical()) {
 			return true
+		}
+	}
+	return false
+}
+
+// surveySigns makes one symbol at a time negative.
+func (s *search) surveySigns() bool {
+	for i := range s.symbols[:min(len(s.symbols), maxCriticalTerms)] {
+		for n, x := range []float64{-0.5, -1.5, -2} {
+			s.start(2000+3*i+n, []style{small, fraction, small}[n])
+			if slot := &s.slots[i]; s.admits(slot.domain, x) && s.steps >= quickSteps/2 && (n == 0 || !s.problem.options.Quick) {
+				if slot.value, slot.fixed = x, true; s.examine() {
+					return true
+				}
+			}
 		}
 	}
 	return false
@@ -198,9 +213,7 @@ func (s *search) magnify() bool {
 	if !slices.ContainsFunc(s.terms, isComparison) {
 		return false
 	}
-	if slices.ContainsFunc(s.terms, func(t *expr.Term) bool {
-		return t.Uses(expr.OpIntegral, expr.OpInf, expr.OpLimit, expr.OpSimplex)
-	}) {
+	if slices.ContainsFunc(s.terms, isCostly) {
 		return !quick && s.meets(s.agreeable) && s.inspect(s.agreeable, 128, maxGoal-12, false)
 	}
 	return s.meets(s.agreeable) && s.inspect(s.agreeable, 256, maxGoal, false)

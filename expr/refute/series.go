@@ -31,26 +31,34 @@ func (e *evaluator[N]) series(t, start *expr.Term, direction int64) N {
 		return e.unknown()
 	}
 	e.estimated = true
+	var why *fault
+	diverges := func() bool {
+		why = e.seriesDivergence(t, direction)
+		return why != nil
+	}
 	s := summation[N]{evaluator: e, term: func(n int) N { return f(e.real(float64(first + direction*int64(n)))) }}
 	for _, top := range e.zeros(t.Name(), humps(t.Name(), t.Body(), expr.One), min(float64(first), float64(direction)*farOut), max(float64(first), float64(direction)*farOut)) {
 		s.lastHump = max(s.lastHump, int(math.Abs(top-float64(first))))
 	}
 	// A term that is switched on or off at some index may come after any run of small ones.
 	if !t.Body().Uses(expr.OpCases, expr.OpDelta, expr.OpMin, expr.OpMax) {
-		if sum := s.sum(func() bool { return e.seriesDiverges(t, direction) }); !s.divergent {
+		if sum := s.sum(diverges); !s.divergent {
 			return sum
 		}
-	} else if !e.seriesDiverges(t, direction) {
+	} else if !diverges() {
 		return e.unknown()
 	}
-	return e.fail(&fault{reason: "the series diverges", divergent: t})
+	return e.fail(why)
 }
 
-// seriesDiverges finds terms that do not tend to 0, or that have one sign and fall no faster than 1/k.
-func (e *evaluator[N]) seriesDiverges(t *expr.Term, direction int64) bool {
+// seriesDivergence finds terms that do not tend to 0, or that have one sign and fall no faster than 1/k.
+func (e *evaluator[N]) seriesDivergence(t *expr.Term, direction int64) *fault {
 	infinity := end[N]{value: e.integer(0), infinite: int(direction)}
 	found := e.trend(t, infinity, direction, 1)
-	return found.persists && (found.oneSign || e.trend(t, infinity, direction, 0).persists)
+	if found.persists && (found.sign != 0 || e.trend(t, infinity, direction, 0).persists) {
+		return &fault{"the series diverges", t, found.sign}
+	}
+	return nil
 }
 
 // A summation adds the terms of one series. Sizes are binary logarithms.
@@ -77,7 +85,7 @@ func (s *summation[N]) sum(diverges func() bool) N {
 		size := term.Log2()
 		sum, peak, block = sum.Add(term), max(peak, size), max(block, size)
 		small := peak - s.goal - 12
-		if quiet++; size > small || math.IsInf(peak, -1) {
+		if quiet++; size > small || math.IsInf(peak, -1) && n < patience {
 			quiet = 0
 		}
 		if quiet >= quietRun && n > 2*quietRun && s.keepsFalling(n, small) {
@@ -113,7 +121,7 @@ func (s *summation[N]) keepsFalling(n int, ceiling float64) bool {
 		if size > ceiling+1 {
 			return false
 		}
-		ceiling = max(size, -900)
+		ceiling = min(ceiling, max(size, -900))
 	}
 	return true
 }
@@ -160,8 +168,12 @@ func (e *evaluator[N]) limit(t *expr.Term) N {
 			odd, _ := e.approach(t, side, 1)
 			values = append(values, odd)
 		}
-		if defined && !value.Finite() && e.trend(t, to, side, 0).grows {
-			return e.fail(&fault{reason: "the limit is not finite", divergent: t})
+		var found trend
+		if defined && !value.Finite() {
+			found = e.trend(t, to, side, 0)
+		}
+		if found.grows {
+			return e.fail(&fault{"the limit is not finite", t, found.sign})
 		}
 		if defined {
 			values = append(values, value)

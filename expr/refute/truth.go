@@ -1,6 +1,7 @@
 package refute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -142,17 +143,28 @@ func (e *evaluator[N]) atom(prop *expr.Term) truth {
 	return maybe
 }
 
-// order is the sign of a − b, of which one may be infinite.
+// order is the sign of a − b. Against ±∞, a side may be an integral, series or limit that diverges.
 func (e *evaluator[N]) order(a, b *expr.Term) (sign int, known bool) {
-	if expr.Infinity(a) != 0 && expr.Infinity(b) != 0 {
-		return (expr.Infinity(a) - expr.Infinity(b)) / 2, true
+	if expr.Infinity(a) != 0 || expr.Infinity(b) != 0 {
+		x, xKnown := e.infinity(a)
+		y, yKnown := e.infinity(b)
+		return cmp.Compare(x, y), xKnown && yKnown
 	}
 	x, _ := e.try(a)
 	y, _ := e.try(b)
-	if infinite := expr.Infinity(a) - expr.Infinity(b); infinite != 0 {
-		return infinite, x.Finite() || y.Finite()
-	}
 	gap := x.Sub(y)
 	sign, known = gap.Sign()
 	return sign, known || e.generous && gap.Finite()
+}
+
+// infinity is ±1 for a term that is ±∞, and 0 for a finite one.
+func (e *evaluator[N]) infinity(t *expr.Term) (sign int, known bool) {
+	if sign := expr.Infinity(t); sign != 0 {
+		return sign, true
+	}
+	v, f := e.try(t)
+	if f != nil && f.divergent == t {
+		return f.sign, f.sign != 0
+	}
+	return 0, v.Finite()
 }

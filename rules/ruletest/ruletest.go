@@ -68,9 +68,6 @@ func Load(files ...string) (*rules.Set, error) {
 		if set, err = add(set, r); err != nil {
 			return nil, err
 		}
-		if !set.IsAxiom(r) {
-			continue
-		}
 		if _, err := tryRule(set, r); err != nil {
 			return nil, err
 		}
@@ -134,6 +131,10 @@ func add(set *rules.Set, r *rules.Rule) (*rules.Set, error) {
 	statement, err := r.Statement()
 	if err != nil {
 		return nil, err
+	}
+	// The kernel takes symbols to be constants, which those put for them inside an expectation need not be.
+	if statement.Conclusion().Uses(expr.OpExpect) {
+		return set.With(r)
 	}
 	if result := (derive.Prover{Rules: set}).Prove(statement.Conclusion(), statement.When...); result.Verdict == derive.Proved {
 		if derived, err := set.WithDerived(r, result.Theorem); err == nil {
