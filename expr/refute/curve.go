@@ -32,6 +32,7 @@ func (e *evaluator[N]) end(t *expr.Term) (end[N], bool) {
 // curve is the body of a binder as a function, with its constant parts evaluated once.
 // It reports whether they are tame.
 func (e *evaluator[N]) curve(t *expr.Term) (f func(x N) N, tame bool) {
+	e.steps -= 16 * t.Size()
 	h := hoister[N]{evaluator: e, name: t.Name(), tame: true}
 	body := h.hoist(t.Body(), true, true)
 	return func(x N) N {

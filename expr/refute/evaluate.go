@@ -94,6 +94,7 @@ type evaluator[N number[N]] struct {
 	generous   bool    // in a proposition, numbers that are too close to tell apart are equal
 	faultsOnly bool    // integrals are examined for divergence, but not evaluated
 	free       func(v variable, bits uint) N
+	remembered []recollection[N]
 	bound      []binding[N]
 
 	fault       *fault

@@ -80,13 +80,10 @@ func (e *evaluator[N]) binary(op expr.Op, a, b N) N {
 		return e.power(a, b)
 	case expr.OpPolygamma:
 		order, whole := a.Int64()
-		if !whole || order < 0 || !e.spend(64) {
+		if !whole || order < 0 {
 			return e.unknown()
 		}
-		if isPole(b) {
-			return e.fail(gammaPole)
-		}
-		return b.Polygamma(order)
+		return e.special(order, b)
 	}
 	gap := a.Sub(b)
 	sign, known := gap.Sign()
@@ -116,12 +113,40 @@ func (e *evaluator[N]) power(base, exponent N) N {
 	return base.Pow(exponent)
 }
 
-func (e *evaluator[N]) gamma(x N) N {
+func (e *evaluator[N]) gamma(x N) N { return e.special(-1, x) }
+
+// A recollection is a value that special has found in balls.
+type recollection[N any] struct {
+	order    int64
+	bits     uint
+	approx   float64
+	x, value N
+}
+
+// special is Γ(x) for order −1, and otherwise ψ⁽ᵒʳᵈᵉʳ⁾(x). These are the slowest
+// functions, and a derivative repeats them many times, so the first few are remembered.
+func (e *evaluator[N]) special(order int64, x N) N {
 	if isPole(x) {
 		return e.fail(gammaPole)
 	}
-	e.spend(32)
-	return x.Gamma()
+	r := recollection[N]{order: order, bits: e.bits, approx: x.Approx(), x: x}
+	for i := range e.remembered {
+		if known := &e.remembered[i]; known.approx == r.approx && known.order == order && known.bits == e.bits && isZero(known.x.Sub(x)) {
+			return known.value
+		}
+	}
+	if !e.spend(64) {
+		return e.unknown()
+	}
+	if order < 0 {
+		r.value = x.Gamma()
+	} else {
+		r.value = x.Polygamma(order)
+	}
+	if e.rigorous && len(e.remembered) < 32 {
+		e.remembered = append(e.remembered, r)
+	}
+	return r.value
 }
 
 // doubleFactorial has no agreed value but at the whole numbers from −1.

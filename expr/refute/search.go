@@ -49,6 +49,10 @@ func (s *search) survey() (found bool) {
 		if s.steps < quickSteps/2 {
 			break
 		}
+		// Spot checks are slow, and mostly fail for the functions in them whatever the symbols are.
+		if s.problem.options.SpotCheck && trial == len(styles)/2 && len(s.tried) == 0 && s.any(hasRealQuantifier) {
+			break
+		}
 		s.start(trial, styles[trial%len(styles)])
 		if s.examine() || trial == len(styles)-1 && (s.surveySigns() || s.surveyCritical()) {
 			return true
@@ -56,6 +60,8 @@ func (s *search) survey() (found bool) {
 	}
 	return false
 }
+
+func hasRealQuantifier(h *expr.Term) bool { return h.Op() == expr.OpForAll && !h.Uses(expr.OpIndex) }
 
 // surveySigns makes one symbol at a time negative.
 func (s *search) surveySigns() bool {
@@ -75,15 +81,23 @@ func (s *search) surveySigns() bool {
 // surveyCritical tries the points at and beside the zeros of denominators, the kinks, and the ends of ranges.
 func (s *search) surveyCritical() bool {
 	for n, u := range criticalTerms(false, slices.Concat(s.terms, s.given)...) {
+		if slices.ContainsFunc(expr.FreeSymbols(u), func(name string) bool { return !slices.Contains(s.symbols, name) }) {
+			continue
+		}
 		for choice := range 3 {
+			if choice > 0 && s.problem.options.Quick || s.steps < quickSteps/2 {
+				break
+			}
 			prepare := func() []int {
 				s.start(1000+3*n+choice, []style{small, fraction, signed}[choice])
-				s.settle()
+				if !s.settle() {
+					return nil
+				}
 				return s.movable(u)
 			}
 			candidates := prepare()
-			if len(candidates) == 0 || choice > 0 && s.problem.options.Quick || s.steps < quickSteps/2 {
-				break
+			if len(candidates) == 0 {
+				continue
 			}
 			i := candidates[choice%len(candidates)]
 			root, found := s.root(i, u)

@@ -14,7 +14,8 @@ const maxCriticalTerms = 24
 
 // criticalTerms lists the terms at whose zeros something in terms may change:
 // denominators, arguments of roots and logarithms, the two sides of a comparison.
-// With peaks it adds the bases of whole powers, such as x − μ in exp(−(x − μ)²).
+// With peaks, which is for a variable that runs over an interval, it adds the bases of
+// whole powers, such as x − μ in exp(−(x − μ)²), and leaves out equations.
 func criticalTerms(peaks bool, terms ...*expr.Term) []*expr.Term {
 	var found []*expr.Term
 	var add func(u *expr.Term)
@@ -53,7 +54,9 @@ func criticalTerms(peaks bool, terms ...*expr.Term) []*expr.Term {
 			case expr.OpAsin, expr.OpAcos:
 				add(expr.Sub(expr.Abs(part.Arg(0)), expr.One))
 			case expr.OpMin, expr.OpMax, expr.OpDelta, expr.OpEq, expr.OpNe, expr.OpLt, expr.OpLe:
-				add(expr.Sub(part.Arg(0), part.Arg(1)))
+				if !peaks || op != expr.OpEq {
+					add(expr.Sub(part.Arg(0), part.Arg(1)))
+				}
 			}
 		}
 	}
