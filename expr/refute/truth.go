@@ -108,6 +108,9 @@ func (e *evaluator[N]) spots(forAll *expr.Term) []N {
 			places = append(places, (marks[i-1]+mark)/2)
 		}
 	}
+	if isWhole := expr.Integer(expr.Sym(forAll.Name())); forAll.Uses(expr.OpDeriv) && expr.Replace(forAll, isWhole, expr.True) != forAll {
+		places = []float64{0, 1, 2, 3} // it may be the order of a derivative
+	}
 	values := make([]N, len(places))
 	for i, place := range places {
 		values[i] = e.rat(simpleRat(place), e.bits)

@@ -88,7 +88,7 @@ func randomVariables(claim *expr.Term) (facts []*expr.Term) {
 // The functions of t that are put for function variables. The laws of the normal form
 // speak only of smooth ones, and other rules must hold for those with poles and kinks too.
 var (
-	smoothFunctions = []string{`t^2`, `e^{-t}`, `\frac{1}{1 + t^2}`, `1 - 2 t`, `t e^{-t^2}`, `e^{-t^2}`, `t^3 + t`, `1`}
+	smoothFunctions = []string{`t^2`, `e^{-t}`, `\frac{1}{1 + t^2}`, `1 - 2 t`, `t e^{-t^2}`, `e^{-t^2}`, `t^3 + t`, `1`, `0`}
 	roughFunctions  = []string{`\frac{1}{t}`, `\frac{1}{t^2}`, `\log t`, `\frac{1}{\sqrt{t}}`, `\frac{t}{|t|}`, `|t|`}
 )
 
@@ -150,23 +150,23 @@ func lambda(body *expr.Term, arity int) *expr.Term {
 // solve changes a choice of functions to meet a condition that gives one in terms of the others,
 // such as f(x) = F′(x) for all x. It is nil if there is no such condition.
 func solve(s rules.Statement, with expr.Bindings) expr.Bindings {
-	for _, condition := range s.When {
-		if condition.Op() != expr.OpForAll {
+	isCompound := func(t *expr.Term) bool { return t.Op() != expr.OpSym }
+	for equation := range expr.And(s.When...).All() {
+		if equation.Op() != expr.OpEq {
 			continue
 		}
-		x := expr.Sym(condition.Name())
-		for equation := range condition.All() {
-			if equation.Op() != expr.OpEq {
+		for i, call := range equation.Args() {
+			other := equation.Arg(1 - i)
+			if call.Op() != expr.OpApply || with[call.Name()] == nil || slices.ContainsFunc(call.Args(), isCompound) || other.HasFamily(call.Name()) {
 				continue
 			}
-			for i, side := range equation.Args() {
-				other := equation.Arg(1 - i)
-				if with[side.Name()] != nil && side.Equal(expr.Apply(side.Name(), x)) && !other.HasFamily(side.Name()) {
-					solved := maps.Clone(with)
-					solved[side.Name()] = expr.Lambda(x.Name(), rules.Statement{From: side, To: other}.Instance(with).To)
-					return solved
-				}
+			value := rules.Statement{From: call, To: other}.Instance(with).To
+			for _, argument := range slices.Backward(call.Args()) {
+				value = expr.Lambda(argument.Name(), value)
 			}
+			solved := maps.Clone(with)
+			solved[call.Name()] = value
+			return solved
 		}
 	}
 	return nil
