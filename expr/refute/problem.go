@@ -55,8 +55,7 @@ func isUninterpreted(t *expr.Term) bool {
 
 func isTooLarge(t *expr.Term) bool { return t.Size() > maxSize }
 
-// newProblem keeps all the hypotheses if whole is set, and otherwise those linked to the terms by shared names.
-func newProblem(terms, given []*expr.Term, options Options, whole bool) *problem {
+func newProblem(terms, given []*expr.Term, options Options) *problem {
 	p := &problem{options: options, terms: slices.Clone(terms), given: expr.Conjuncts(given...), domains: map[name]*domain{}}
 	if p.blocked = p.any(isTooLarge); p.blocked {
 		return p
@@ -65,7 +64,7 @@ func newProblem(terms, given []*expr.Term, options Options, whole bool) *problem
 		p.modelRandomness()
 	}
 	p.given = slices.DeleteFunc(p.given, func(h *expr.Term) bool { return h.Uses(expr.OpRandom) })
-	if !whole {
+	if !options.Literal {
 		p.keepRelevant()
 	}
 	if options.Smooth {

@@ -36,8 +36,8 @@ type Options struct {
 	// side is undefined is skipped, unless all are or it diverges within stated
 	// ranges. A symbol with no stated range is positive, if that gives the sides values.
 	Lenient bool
-	// Literal drops the conventions that an undeclared length starts at 1, and that
-	// an undeclared subscript lies within the sums over its family.
+	// Literal takes nothing as read. Otherwise a hypothesis with no link to the claim is taken to be satisfiable,
+	// an undeclared length starts at 1, and an undeclared subscript lies within the sums over its family.
 	Literal bool
 	// Quick tries fewer points, and does not take integrals, series and limits to high precision.
 	Quick bool
@@ -93,7 +93,7 @@ const (
 // Screen tries a claim at a few generic points in float64. It is a hint, never a verdict.
 func Screen(claim *expr.Term, given []*expr.Term) Outcome {
 	claims, given := unquantify(claim, given)
-	p := newProblem(claims, given, Options{}, false)
+	p := newProblem(claims, given, Options{})
 	if p.blocked {
 		return Unknown
 	}
@@ -118,7 +118,7 @@ func Screen(claim *expr.Term, given []*expr.Term) Outcome {
 // Search looks for a counterexample to a claim: a comparison, or any other proposition.
 func Search(claim *expr.Term, given []*expr.Term, opt Options) Result {
 	claims, given := unquantify(claim, given)
-	p := newProblem(claims, given, opt, false)
+	p := newProblem(claims, given, opt)
 	if p.blocked {
 		return Result{}
 	}

@@ -416,7 +416,7 @@ var styles = []style{small, small, fraction, generic, negative, signed, special,
 // small and readable ones first. Each has values for the symbols in given and in
 // terms, and for the members that they read. The same call gives the same points.
 func Sample(given []*expr.Term, n int, terms ...*expr.Term) []Point {
-	p := newProblem(terms, given, Options{}, true)
+	p := newProblem(terms, given, Options{Literal: true})
 	if p.blocked {
 		return nil
 	}

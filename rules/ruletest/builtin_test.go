@@ -1,7 +1,6 @@
 package ruletest
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -73,7 +72,7 @@ func isCount(condition *expr.Term, s rules.Statement) bool {
 	if n.Op() != expr.OpSym || !isWhole && !condition.Equal(expr.Le(expr.Zero, n)) {
 		return false
 	}
-	for t := range s.Conclusion().All() {
+	for t := range expr.And(append(slices.Clip(s.When), s.Conclusion())...).All() {
 		var counts []*expr.Term
 		switch op := t.Op(); {
 		case op == expr.OpDeriv:
@@ -92,13 +91,25 @@ func isCount(condition *expr.Term, s rules.Statement) bool {
 	return false
 }
 
+// negation is true somewhere if and only if prop can be false. It is nil if it cannot be written.
+func negation(prop *expr.Term) *expr.Term {
+	switch prop.Op() {
+	case expr.OpInteger:
+		return expr.Lt(expr.Call(expr.OpFloor, prop.Arg(0)), prop.Arg(0))
+	case expr.OpForAll:
+		return negation(prop.Body().With(prop.Name(), expr.Sym(prop.Name()+"^*")))
+	case expr.OpImplies:
+		if failure := negation(prop.Arg(1)); failure != nil {
+			return expr.And(prop.Arg(0), failure)
+		}
+	}
+	return expr.Not(prop)
+}
+
 // isSpare reports whether there is evidence that a rule does without a condition: where that alone
 // is false, the rule holds, or its result is undefined, or the other conditions are false too.
 func isSpare(t *testing.T, condition *expr.Term, weaker rules.Statement, choices []expr.Bindings) bool {
-	opposite := expr.Not(condition)
-	if condition.Op() == expr.OpInteger {
-		opposite = expr.Lt(expr.Call(expr.OpFloor, condition.Arg(0)), condition.Arg(0))
-	}
+	opposite := negation(condition)
 	if opposite == nil {
 		return false
 	}
@@ -108,7 +119,11 @@ func isSpare(t *testing.T, condition *expr.Term, weaker rules.Statement, choices
 	if points > 0 || choices[0] != nil {
 		return points > 0
 	}
-	result := cmp.Or(weaker.To, expr.Zero)
+	var results []*expr.Term
+	for _, defined := range presupposed(weaker) {
+		results = append(results, defined.Arg(0))
+	}
+	result := expr.Add(results...)
 	return !slices.ContainsFunc(refute.Sample(weaker.When, 8, result), func(p refute.Point) bool {
 		_, err := refute.Eval(result, p, 64)
 		return !errors.Is(err, refute.ErrUndefined)

@@ -13,19 +13,23 @@ import (
 
 // A Counterexample is a point that meets a rule's conditions, at which the rule fails.
 type Counterexample struct {
-	Functions expr.Bindings // what was put for the function variables, if there are any
-	Witness   *refute.Witness
+	With    expr.Bindings // what was put for the variables of a rule about functions
+	Witness *refute.Witness
 }
 
 func (c *Counterexample) String() string {
 	var functions []string
-	for _, name := range slices.Sorted(maps.Keys(c.Functions)) {
+	for _, name := range slices.Sorted(maps.Keys(c.With)) {
 		var arguments []*expr.Term
-		body := c.Functions[name]
+		body := c.With[name]
 		for ; body.Op() == expr.OpLambda; body = body.Body() {
 			arguments = append(arguments, expr.Sym(body.Name()))
 		}
-		functions = append(functions, latex.Format(expr.Eq(expr.Apply(name, arguments...), body)))
+		variable := expr.Sym(name)
+		if arguments != nil {
+			variable = expr.Apply(name, arguments...)
+		}
+		functions = append(functions, latex.Format(expr.Eq(variable, body)))
 	}
 	if len(functions) == 0 {
 		return c.Witness.String()
@@ -100,9 +104,9 @@ func instances(set *rules.Set, r *rules.Rule, s rules.Statement) (choices []expr
 		return []expr.Bindings{nil}
 	}
 	for _, with := range exampleBindings(set, r) {
-		with = maps.Clone(with)
-		maps.DeleteFunc(with, func(name string, _ *expr.Term) bool { return arity[name] == 0 })
-		choices = append(choices, with)
+		functions := maps.Clone(with)
+		maps.DeleteFunc(functions, func(name string, _ *expr.Term) bool { return arity[name] == 0 })
+		choices = append(choices, functions, with)
 	}
 	stock := smoothFunctions
 	if !r.Law {
