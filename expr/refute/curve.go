@@ -208,6 +208,6 @@ func (e *evaluator[N]) zeros(name string, terms []*expr.Term, from, to float64) 
 	slices.Sort(marks)
 	near := func(a, b float64) bool { return math.Abs(a-b) <= 0x1p-40*math.Abs(a) }
 	return slices.CompactFunc(slices.DeleteFunc(marks, func(x float64) bool {
-		return x <= from || x >= to || near(x, from) || near(x, to)
+		return !(from < x && x < to) || near(x, from) || near(x, to)
 	}), near)
 }
