@@ -11,8 +11,9 @@ import (
 type rough struct{ v, err float64 }
 
 const (
-	ulp       = 0x1p-52
-	underflow = 0x1p-1000
+	ulp           = 0x1p-52
+	underflow     = 0x1p-1000
+	underflowLog2 = -900 // a size below this may be nothing but underflow
 )
 
 var floats = arithmetic[rough]{

@@ -209,7 +209,6 @@ func (s *sampler) start(trial int, kind style) {
 // settle makes the hypotheses hold, as far as float64 can tell, and reports whether it could.
 // The symbols come first, since they fix which members there are.
 func (s *sampler) settle() bool {
-	hasMembers := func(h *expr.Term) bool { return h.Uses(expr.OpIndex) }
 	if !s.repairAll(false) {
 		return false
 	}
@@ -227,6 +226,14 @@ func (s *sampler) settle() bool {
 	return s.repairAll(true)
 }
 
+func hasMembers(t *expr.Term) bool { return t.Uses(expr.OpIndex) }
+
+func (s *sampler) touchTerms() {
+	for _, t := range s.terms {
+		s.touch(t)
+	}
+}
+
 // touch draws the members that t reads, other than under a quantifier.
 func (s *sampler) touch(t *expr.Term) {
 	switch op := t.Op(); {
@@ -234,7 +241,10 @@ func (s *sampler) touch(t *expr.Term) {
 	case op == expr.OpSum || op == expr.OpProd:
 		s.eachIndex(t, func() { s.touch(t.Body()) })
 	case op == expr.OpIndex || op.IsBinder():
+		// The first nodes of an integral read the same members as the rest.
+		s.faultsOnly = true
 		s.try(t)
+		s.faultsOnly = false
 	default:
 		for _, arg := range t.Args() {
 			s.touch(arg)
@@ -427,9 +437,7 @@ func Sample(given []*expr.Term, n int, terms ...*expr.Term) []Point {
 		if s.start(trial, styles[trial%len(styles)]); !s.settle() {
 			continue
 		}
-		for _, t := range s.terms {
-			s.touch(t)
-		}
+		s.touchTerms()
 		point := s.point()
 		if text := (Point{values: point.values}).String(); !seen[text] && s.meets(point) {
 			seen[text], points = true, append(points, point)

@@ -63,13 +63,20 @@ func (s *search) survey() (found bool) {
 
 func hasRealQuantifier(h *expr.Term) bool { return h.Op() == expr.OpForAll && !h.Uses(expr.OpIndex) }
 
-// surveySigns makes one symbol at a time negative.
+// surveySigns makes one value at a time negative.
 func (s *search) surveySigns() bool {
-	for i := range s.symbols[:min(len(s.symbols), maxCriticalTerms)] {
-		for n, x := range []float64{-0.5, -1.5, -2} {
-			s.start(2000+3*i+n, []style{small, fraction, small}[n])
-			if slot := &s.slots[i]; s.admits(slot.domain, x) && s.steps >= quickSteps/2 && (n == 0 || !s.problem.options.Quick) {
-				if slot.value, slot.fixed = x, true; s.examine() {
+	values, kinds := []float64{-0.5, -1.5, -2}, []style{fraction, generic, small}
+	if s.problem.options.Quick {
+		values = values[:1]
+	}
+	for n, x := range values {
+		for i := 0; i < len(s.symbols)+2 && i < maxCriticalTerms && s.steps >= quickSteps/2; i++ {
+			s.start(2000+3*i+n, kinds[n])
+			if i >= len(s.symbols) && s.any(hasMembers) && s.settle() {
+				s.touchTerms()
+			}
+			if i < len(s.slots) && s.admits(s.slots[i].domain, x) {
+				if s.slots[i].value, s.slots[i].fixed = x, true; s.examine() {
 					return true
 				}
 			}
@@ -136,9 +143,7 @@ func (s *search) examine() bool {
 	if !s.settle() {
 		return false
 	}
-	for _, t := range s.terms {
-		s.touch(t)
-	}
+	s.touchTerms()
 	if !s.isNew() {
 		return false
 	}

@@ -121,7 +121,7 @@ func (s *summation[N]) keepsFalling(n int, ceiling float64) bool {
 		if size > ceiling+1 {
 			return false
 		}
-		ceiling = min(ceiling, max(size, -900))
+		ceiling = min(ceiling, max(size, underflowLog2))
 	}
 	return true
 }

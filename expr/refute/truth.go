@@ -121,9 +121,7 @@ func (e *evaluator[N]) spots(forAll *expr.Term) []N {
 func (e *evaluator[N]) atom(prop *expr.Term) truth {
 	switch {
 	case isComparison(prop):
-		if sign, known := e.order(prop.Arg(0), prop.Arg(1)); known {
-			return truthOf(satisfies(prop.Op(), sign))
-		}
+		return e.comparison(prop.Op(), prop.Arg(0), prop.Arg(1))
 	case prop.Op() == expr.OpInteger:
 		v, _ := e.try(prop.Arg(0))
 		if whole := isWhole(v); !e.generous || !v.Finite() || whole != maybe {
@@ -146,18 +144,26 @@ func (e *evaluator[N]) atom(prop *expr.Term) truth {
 	return maybe
 }
 
-// order is the sign of a − b. Against ±∞, a side may be an integral, series or limit that diverges.
-func (e *evaluator[N]) order(a, b *expr.Term) (sign int, known bool) {
+// comparison judges a op b. Against ±∞, a side may be an integral, series or limit that diverges.
+func (e *evaluator[N]) comparison(op expr.Op, a, b *expr.Term) truth {
 	if expr.Infinity(a) != 0 || expr.Infinity(b) != 0 {
 		x, xKnown := e.infinity(a)
 		y, yKnown := e.infinity(b)
-		return cmp.Compare(x, y), xKnown && yKnown
+		if !xKnown || !yKnown {
+			return maybe
+		}
+		return truthOf(satisfies(op, cmp.Compare(x, y)))
 	}
 	x, _ := e.try(a)
 	y, _ := e.try(b)
 	gap := x.Sub(y)
-	sign, known = gap.Sign()
-	return sign, known || e.generous && gap.Finite()
+	switch sign, known := gap.Sign(); {
+	case !known && !e.rigorous && gap.Log2() < underflowLog2:
+		return yes // floats cannot tell, so it is left to balls
+	case known || e.generous && gap.Finite():
+		return truthOf(satisfies(op, sign))
+	}
+	return maybe
 }
 
 // infinity is ±1 for a term that is ±∞, and 0 for a finite one.
