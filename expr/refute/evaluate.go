@@ -87,15 +87,16 @@ type binding[N any] struct {
 type evaluator[N number[N]] struct {
 	arithmetic[N]
 	*shared
-	bits       uint
-	goal       float64 // the bits of accuracy asked of integrals, series and limits
-	stride     float64 // the first step of quadrature
-	indices    span    // what "every index" ranges over
-	generous   bool    // in a proposition, numbers that are too close to tell apart are equal
-	faultsOnly bool    // integrals are examined for divergence, but not evaluated
-	free       func(v variable, bits uint) N
-	remembered []recollection[N]
-	bound      []binding[N]
+	bits        uint
+	goal        float64 // the bits of accuracy asked of integrals, series and limits
+	stride      float64 // the first step of quadrature
+	indices     span    // what "every index" ranges over
+	generous    bool    // in a proposition, numbers that are too close to tell apart are equal
+	faultsOnly  bool    // integrals are examined for divergence, but not evaluated
+	free        func(v variable, bits uint) N
+	quantifiers int // how many are open around the term in hand
+	remembered  []recollection[N]
+	bound       []binding[N]
 
 	fault       *fault
 	estimated   bool    // some radius is an estimate and not a bound

@@ -58,40 +58,49 @@ func (p *problem) modelRandomness() {
 	p.given = given
 }
 
-// modelFunctions puts a positive, increasing, smooth function with no symmetry for each one known only by name,
-// and its derivative for each prime after the name.
+// modelFunctions puts a generic function for each one known only by name.
 func modelFunctions(t *expr.Term) *expr.Term {
 	if !t.Uses(expr.OpApply) {
 		return t
 	}
 	return expr.Rewrite(t, func(call *expr.Term) *expr.Term {
-		stem := strings.TrimRight(call.Name(), "'")
-		order := len(call.Name()) - len(stem)
-		args := flatArguments(call.Args())
-		if call.Op() != expr.OpApply || order > 4 || order > 0 && len(args) != 1 || isTooLarge(call) ||
-			slices.ContainsFunc(args, func(arg *expr.Term) bool { return arg.Op().IsProposition() }) {
+		if call.Op() != expr.OpApply || isTooLarge(call) {
 			return call
 		}
-		seed := int64(expr.Sym(stem).Hash() % 61)
-		value := expr.Frac(64+seed, 32)
-		for i, arg := range args {
-			u := expr.Sym("#")
-			shifted := expr.Add(expr.Mul(expr.Frac(1, int64(i)+2), u), expr.Frac(seed-30, 64))
-			factor := expr.Add(expr.Int(int64(i)+2), expr.Call(expr.OpAtan, shifted))
-			for range order {
-				factor = expr.Diff(factor, u, nil)
-			}
-			value = expr.Mul(value, factor.With(u.Name(), arg))
+		stem, label, _ := strings.Cut(call.Name(), "_")
+		bareStem, bareLabel := strings.TrimRight(stem, "'"), strings.TrimRight(label, "'")
+		order, args := len(stem+label)-len(bareStem+bareLabel), numericArguments(call.Args())
+		if order > 4 || order > 0 && len(args) != 1 {
+			return call
 		}
-		return value
+		return genericFunction(bareStem+"_"+bareLabel, order, args)
 	})
 }
 
-func flatArguments(args []*expr.Term) (flat []*expr.Term) {
+// genericFunction is a derivative of a positive, increasing, smooth function with no symmetry, chosen by its name.
+func genericFunction(name string, order int, args []*expr.Term) *expr.Term {
+	seed, u := int64(expr.Sym(name).Hash()%1021), expr.Sym("#")
+	value := expr.Frac(1024+seed, 512)
+	for i, arg := range args {
+		shifted := expr.Add(expr.Mul(expr.Frac(1, int64(i)+2), u), expr.Frac(seed%61-30, 64))
+		factor := expr.Add(expr.Int(int64(i)+2), expr.Call(expr.OpAtan, shifted))
+		for range order {
+			factor = expr.Diff(factor, u, nil)
+		}
+		value = expr.Mul(value, factor.With(u.Name(), arg))
+	}
+	return value
+}
+
+// numericArguments flattens groups, and makes a number of an argument that is an event or a vector.
+func numericArguments(args []*expr.Term) (flat []*expr.Term) {
 	for _, arg := range args {
-		if arg.Op() == expr.OpList || arg.Op() == expr.OpGiven {
-			flat = append(flat, flatArguments(arg.Args())...)
-		} else {
+		switch op := arg.Op(); {
+		case op == expr.OpList || op == expr.OpGiven:
+			flat = append(flat, numericArguments(arg.Args())...)
+		case op == expr.OpOpaque || op.IsProposition() && !op.IsBinder():
+			flat = append(flat, genericFunction(op.String()+arg.Name(), 0, numericArguments(arg.Args())))
+		default:
 			flat = append(flat, arg)
 		}
 	}

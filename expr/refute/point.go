@@ -61,6 +61,7 @@ type Point struct {
 	values      map[variable]*big.Rat
 	definitions expr.Bindings
 	indices     span
+	hidden      []variable // members that only a hypothesis about every index reads
 }
 
 // With is p with a value for a symbol.
@@ -97,12 +98,15 @@ func (p Point) Member(family string, subscripts ...int) *big.Rat {
 type Assignment struct{ Name, Value string }
 
 // Assignments lists the symbols of p, then the members, then the defined symbols, each in order of name.
+// It leaves out members that were drawn only to check a hypothesis about every index.
 func (p Point) Assignments() []Assignment {
 	var list []Assignment
 	for _, v := range slices.SortedFunc(maps.Keys(p.values), func(a, b variable) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.name, b.name), slices.Compare(a.subscripts[:], b.subscripts[:]))
 	}) {
-		list = append(list, Assignment{v.String(), p.values[v].RatString()})
+		if !slices.Contains(p.hidden, v) {
+			list = append(list, Assignment{v.String(), p.values[v].RatString()})
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.definitions)) {
 		if value, err := Eval(expr.Sym(name), p, 64); err == nil {

@@ -91,13 +91,16 @@ const (
 )
 
 // Screen tries a claim at a few generic points in float64. It is a hint, never a verdict.
-func Screen(claim *expr.Term, given []*expr.Term) Outcome {
+func Screen(claim *expr.Term, given []*expr.Term) Outcome { return Options{}.Screen(claim, given) }
+
+// Screen is [Screen] with the models and conventions of opt.
+func (opt Options) Screen(claim *expr.Term, given []*expr.Term) Outcome {
 	claims, given := unquantify(claim, given)
-	p := newProblem(claims, given, Options{})
+	p := newProblem(claims, given, opt)
 	if p.blocked {
 		return Unknown
 	}
-	s, outcome := newSampler(p, &shared{steps: screenSteps}), Unknown
+	s, outcome := newSampler(p, &shared{steps: screenSteps, options: opt}), Unknown
 	for trial, agreed := 0, 0; trial < 6 && agreed < 2 && s.steps > 0; trial++ {
 		if s.start(trial, generic); !s.settle() {
 			continue

@@ -59,6 +59,7 @@ type slot struct {
 	variable
 	*domain
 	value float64
+	shown bool // it is read outside every quantifier
 	fixed bool // moving it would undo an earlier repair
 }
 
@@ -79,6 +80,7 @@ func (s *sampler) lookUp(v variable, _ uint) rough {
 	if i < 0 {
 		return indeterminate
 	}
+	s.slots[i].shown = s.slots[i].shown || s.quantifiers == 0
 	if s.watching && !slices.Contains(s.read, i) {
 		s.read = append(s.read, i)
 	}
@@ -103,7 +105,7 @@ func (s *sampler) addMember(v variable) int {
 
 func (s *sampler) add(v variable) {
 	d := s.domain(name{v.name, v.rank > 0})
-	s.slots = append(s.slots, slot{variable: v, domain: d, value: s.draw(d, s.style)})
+	s.slots = append(s.slots, slot{variable: v, domain: d, value: s.draw(d, s.style), shown: v.rank == 0})
 }
 
 func (s *sampler) pick(values []float64) float64 { return values[s.random.IntN(len(values))] }
@@ -219,6 +221,9 @@ func (s *sampler) settle() bool {
 		s.touch(t)
 	}
 	for _, slot := range s.slots {
+		if slot.size && slot.value <= maxLength {
+			s.indices.last = max(s.indices.last, int(slot.value))
+		}
 		for _, i := range slot.subscripts[:slot.rank] {
 			s.indices = span{min(s.indices.first, int(i)), max(s.indices.last, int(i))}
 		}
@@ -407,6 +412,9 @@ func (s *sampler) point() Point {
 	for _, slot := range s.slots {
 		if !math.IsNaN(slot.value - slot.value) {
 			p.values[slot.variable] = simpleRat(slot.value)
+		}
+		if !slot.shown {
+			p.hidden = append(p.hidden, slot.variable)
 		}
 	}
 	return p

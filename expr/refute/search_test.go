@@ -59,6 +59,7 @@ func TestWitnessesAreReadable(t *testing.T) {
 	for line, want := range map[string]string{
 		`a > 0 ⊢ \Gamma(a+2) = (a+1) \Gamma(a)`: `at a = 2 the left side is 6, the right side is 3`,
 		`q = 1 - p; 0 < p < 1 ⊢ q^2 = 1 - p^2`:  `at p = 3/4, q = 1/4 the left side is 1/16, the right side is 7/16`,
+		`u_i > 0 ⊢ u_3 = -u_3`:                  `at u_3 = 2 the left side is 2, the right side is -2`,
 		`\frac{x}{x} = 1`:                       `at x = 0 the left side is undefined (division by zero)`,
 		`\pi = 3.14159265358979`:                `the left side is 3.1415926535897932, the right side is 3.14159265358979`,
 	} {
@@ -110,9 +111,12 @@ func TestUninterpretedTermsAreModelledOnlyOnRequest(t *testing.T) {
 		{expr.Eq(mean(square(expr.Sub(x, mean(x)))), expr.Sub(mean(square(x)), square(mean(x)))), Options{Random: true}, Agrees},
 		{expr.Eq(mean(square(x)), square(mean(x))), Options{Random: true}, Differs},
 		{expr.Eq(expr.Deriv(square(f), x), expr.Mul(expr.Two, f, slope)), Options{Smooth: true}, Agrees},
+		{expr.Eq(expr.Deriv(expr.Apply("f_X", x), x), expr.Apply("f'_X", x)), Options{Smooth: true}, Agrees},
+		{expr.Eq(expr.Apply("p", expr.Eq(x, expr.Zero)), expr.Apply("p", expr.Eq(x, expr.One))), Options{Smooth: true}, Differs},
 		{expr.Eq(expr.Deriv(square(f), x), expr.Mul(f, slope)), Options{Smooth: true}, Differs},
 	} {
 		assert.Equal(t, c.want, Search(c.claim, random, c.opt).Outcome, c.claim)
+		assert.Equal(t, c.want, c.opt.Screen(c.claim, random), c.claim)
 		assert.Equal(t, Unknown, Search(c.claim, random, Options{}).Outcome, c.claim)
 	}
 }

@@ -66,6 +66,8 @@ func (e *evaluator[N]) eachAtomIf(prop *expr.Term, applies truth, visit func(*ex
 		return e.eachAtomIf(prop.Arg(1), min(applies, e.holds(prop.Arg(0))), visit)
 	case prop.Op() == expr.OpForAll:
 		if values, ok := e.instances(prop); ok {
+			e.quantifiers++
+			defer func() { e.quantifiers-- }()
 			return !slices.ContainsFunc(values, func(value N) bool {
 				defer e.bind(binding[N]{name: prop.Name(), value: value})()
 				return !e.eachAtomIf(prop.Body(), applies, visit)
@@ -80,14 +82,37 @@ func (e *evaluator[N]) eachAtomIf(prop *expr.Term, applies truth, visit func(*ex
 func (e *evaluator[N]) instances(forAll *expr.Term) (values []N, ok bool) {
 	switch {
 	case isSubscript(forAll.Name(), forAll.Body()) || !forAll.Body().Has(forAll.Name()):
-		for i := e.indices.first; i <= e.indices.last; i++ {
+		shifts, ok := subscriptShifts(forAll.Name(), forAll.Body())
+		for i := e.indices.first - shifts.last; ok && i <= e.indices.last-shifts.first; i++ {
 			values = append(values, e.integer(int64(i)))
 		}
-		return values, true
+		return values, ok
 	case e.options.SpotCheck:
 		return e.spots(forAll), true
 	}
 	return nil, false
+}
+
+// subscriptShifts spans 0 and each c for which name + c is a subscript in t.
+// It reports false if name is in a subscript of another form.
+func subscriptShifts(name string, t *expr.Term) (shifts span, ok bool) {
+	for part := range t.All() {
+		if part.Op() != expr.OpIndex {
+			continue
+		}
+		for _, subscript := range part.Args() {
+			if !subscript.Has(name) || subscript.Op() == expr.OpSym {
+				continue
+			}
+			rest := slices.DeleteFunc(slices.Clone(expr.Operands(expr.OpAdd, subscript)), expr.Sym(name).Equal)
+			shift, whole := expr.Add(rest...).Int64()
+			if !whole || len(subscript.Args()) != 2 || len(rest) != 1 || max(shift, -shift) > maxLength {
+				return span{}, false
+			}
+			shifts = span{min(shifts.first, int(shift)), max(shifts.last, int(shift))}
+		}
+	}
+	return shifts, true
 }
 
 func isSubscript(name string, t *expr.Term) bool {
