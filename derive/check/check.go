@@ -1,8 +1,17 @@
 // Package check reads a document as its author meant it, and gives every relation sign a verdict.
+//
+// A step is proved or conditional only by a theorem of the kernel, about its
+// sides with the document's definitions and earlier equations written out. It is
+// wrong only if the text shows that it claims an identity, no reading of it holds,
+// and a counterexample satisfies what is in scope. What is not modelled, such as
+// matrix algebra, is open. The work on one step is bounded, so time and memory
+// grow linearly with the length of the document.
 package check
 
 import (
+	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/document"
+	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/rules"
 )
 
@@ -13,5 +22,94 @@ type Options struct {
 	Strict bool
 }
 
+// A checker holds the scope at one place in a document. Its maps are keyed by [nameOf].
+type checker struct {
+	opt    Options
+	prover derive.Prover
+	report *Report
+	*text
+
+	formula *formula // being checked
+	clock   int
+
+	facts       map[key][]*fact
+	mentions    map[string][]*fact // the facts whose values have the name
+	constraints map[string][]*fact
+	assumptions map[string][]*assumption
+	laws        map[string][]*law  // the rival distributions of a random variable
+	families    map[string][]*law  // the document's own densities, by name
+	moments     map[string][]*fact // about the expectations of a random variable
+	parameters  map[string]bool
+	lengths     map[string]*expr.Term    // of vectors, by family
+	ranges      map[string][2]*expr.Term // the limits that an index last had
+	seen        map[string]bool          // by [atomOf]
+
+	open      *chain  // the last displayed chain, which a later formula may continue
+	equations []*link // those being solved, the latest last
+	claims    []*link // what the theorem being proved states
+	unsettled []*law  // densities whose ranges may yet follow in the prose
+	accused   []*link
+	searches  int // for repairs
+
+	heads     map[[2]uint64]bool // the heads of each theorem's proof, by hash
+	postponed map[int]bool       // the steps that theorems state
+	sound     map[int]bool       // the steps that are known to support what rests on them
+}
+
 // Document judges every sign of doc.
-func Document(doc *document.Document, opt Options) *Report { return &Report{} }
+func Document(doc *document.Document, opt Options) *Report {
+	c := &checker{
+		opt:         opt,
+		prover:      derive.Prover{Rules: opt.Rules, Lenient: true},
+		report:      &Report{},
+		facts:       map[key][]*fact{},
+		mentions:    map[string][]*fact{},
+		constraints: map[string][]*fact{},
+		assumptions: map[string][]*assumption{},
+		laws:        map[string][]*law{},
+		ranges:      map[string][2]*expr.Term{},
+		moments:     map[string][]*fact{},
+		families:    map[string][]*law{},
+		parameters:  map[string]bool{},
+		lengths:     map[string]*expr.Term{},
+		postponed:   map[int]bool{},
+		sound:       map[int]bool{},
+		seen:        map[string]bool{},
+	}
+	c.text = readText(doc, c.report)
+	for _, f := range c.formulas {
+		c.enter(f)
+		for _, s := range f.agenda {
+			c.statement(s)
+		}
+		c.direct(f)
+	}
+	c.settleDensities()
+	c.closeProof()
+	c.offerRepairs()
+	return c.report
+}
+
+// enter moves the scope on to a formula.
+func (c *checker) enter(f *formula) {
+	if last := c.formula; last != nil {
+		if f.display || f.piece.Kind == document.Directive || f.section != last.section {
+			c.settleDensities()
+		}
+		if f.theorem != last.theorem {
+			c.closeProof()
+		}
+		if f.section != last.section {
+			c.open, c.equations = nil, nil
+		}
+	}
+	c.formula = f
+}
+
+func (c *checker) step(i int) *Step { return &c.report.Steps[i] }
+
+// decide gives a step a verdict that needs no proof.
+func (c *checker) decide(i int, role Role, verdict derive.Verdict, message string) {
+	step := c.step(i)
+	step.Role, step.Verdict, step.Message = role, verdict, message
+}

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
+)
+
+// An evidence is how clearly the text shows that a sign claims an identity.
+// The less clearly, the more it takes to call the step wrong.
+type evidence uint8
+
+const (
+	supposed  evidence = iota // it is a hypothesis, or an equation to solve
+	lone                      // nothing is said: it takes a small repair that leaves something to prove
+	mendable                  // it takes a small repair
+	chained                   // or else sides that have the same names, so that nothing unstated can link them
+	announced                 // or else one side that has all the names of the other
+)
+
+// accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
+func (c *checker) accuse(l *link, e evidence) bool {
+	r := l.fullest()
+	if r == nil || l.agreeing() != nil || e == supposed || c.isComplex(r) {
+		return false
+	}
+	if r.screen != refute.Differs && !isElementary(r.claim) && !slices.ContainsFunc(l.readings, func(r *reading) bool { return r.screen == refute.Differs }) &&
+		!isBalanced(l, r) {
+		return false
+	}
+	plain := c.isPlain(l, r, e)
+	if plain && c.search(r).Outcome != refute.Differs {
+		plain = false
+	}
+	l.mends = c.findMends(l, plain)
+	if !plain {
+		i := slices.IndexFunc(l.mends, func(m *mend) bool { return c.isTelling(l, m, e) })
+		if i < 0 {
+			return false
+		}
+		if c.search(r).Outcome == refute.Unknown || !isBalanced(l, r) {
+			r = l.mends[i].reading
+		}
+	}
+	result := c.search(r)
+	switch {
+	case c.prove(l, r):
+		c.accept(l)
+		return true
+	case result.Outcome == refute.Agrees && !result.Rounded:
+		r.screen = refute.Agrees
+		return false
+	case result.Rounded || result.Outcome == refute.Differs && isRounded(r.left, r.right):
+		c.decide(l.step, Claims, derive.Plausible, "the sides agree to the digits shown")
+		return true
+	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && (r.facts != nil || r.guessed) || l.isRow() && c.isChoiceOfRoot(l, r):
+		return false
+	}
+	c.convict(l, r, result.Witness)
+	return true
+}
+
+func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {
+	message := "step is false: "
+	switch {
+	case l.isRow():
+		message = "this does not follow from the equation before: "
+	case l.relation == latex.Proportional:
+		message = "the sides are not proportional; multiplied across at two points, "
+	}
+	c.decide(l.step, Claims, derive.Wrong, message+witness.String())
+	step := c.step(l.step)
+	step.Witness = witness
+	for _, f := range r.facts {
+		if f.side != nil && f.pattern.Equal(l.left()) {
+			step.Message += "; the left side is taken from " + c.placeOf(f.side)
+		}
+	}
+	// One bad expression breaks the steps on both sides of it.
+	if n := len(c.accused); n > 0 {
+		last := c.accused[n-1]
+		if shared := last.sides[1]; shared == l.sides[0] || slices.Contains(l.sides[2:], shared) ||
+			slices.ContainsFunc(r.facts, func(f *fact) bool { return f.side == shared }) {
+			step.Finding = c.step(last.step).Finding
+		}
+	}
+	c.accused = append(c.accused, l)
+	c.watch(l)
+}
+
+// isComplex reports whether a reading may have the imaginary unit in it.
+func (c *checker) isComplex(r *reading) bool {
+	atoms := atomsIn(r.claim)
+	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
+}
+
+// isPlain reports whether a reading leaves no room for an unstated relation among its names.
+func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
+	left, right := atomsIn(r.left), atomsIn(r.right)
+	if r.guessed || r.doubtful || r.claim.Uses(expr.OpApply, expr.OpExpect) {
+		return false
+	}
+	if len(left)+len(right) == 0 {
+		return r.facts == nil || e >= chained
+	}
+	if e < chained || hasRoundedNumber(r.claim) || slices.ContainsFunc(slices.Concat(left, right), isAccented) ||
+		slices.ContainsFunc(slices.Concat(left, right), isWord) {
+		return false
+	}
+	if l.isRow() {
+		terms := r.terms(l, nil)
+		return len(without(atomsIn(r.claim), atomsIn(expr.Eq(terms[2], terms[3])))) == 0
+	}
+	if e == announced && len(left) > 0 && len(right) > 0 {
+		return len(without(left, right)) == 0 || len(without(right, left)) == 0
+	}
+	// A name that only one side has is harmless if it cancels.
+	for i, t := range []*expr.Term{r.left, r.right} {
+		for _, atom := range without([][]string{left, right}[i], [][]string{right, left}[i]) {
+			if !t.Has(atom) || refute.Screen(expr.Eq(t, t.With(atom, expr.Sym(expr.Fresh(atom, t)))), twice(r.lenient, []string{atom}, t)) != refute.Agrees {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isTelling reports whether a repair shows that the step was meant as an identity.
+func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
+	if m.weak {
+		return false
+	}
+	mended := c.pose(l, m.reading, m.edits)
+	if e == lone {
+		left, right := m.edits.text(l.sides[0]), m.edits.text(l.sides[1])
+		if slices.EqualFunc(tokensOf(left), tokensOf(right), func(a, b token) bool { return a.text == b.text }) ||
+			l.left().Size() < 3 || l.right().Size() < 3 {
+			return false
+		}
+	}
+	if isClosed(mended.left) && isClosed(mended.right) && m.reading.facts != nil {
+		return e >= chained // between numbers, some edit usually works
+	}
+	if m.from == "" {
+		return true
+	}
+	// If the edit does away with a name, the text may have said somewhere that it is the other.
+	gone := without(atomsIn(m.reading.claim), atomsIn(mended.claim))
+	if len(gone) == 0 || l.isRow() {
+		return len(gone) == 0
+	}
+	if _, isIndex := c.ranges[m.from]; isIndex && !c.seen[m.from] {
+		return true
+	}
+	if strings.TrimRight(m.from, "'") == strings.TrimRight(m.to, "'") || strings.EqualFold(m.from, m.to) && c.random[m.from] {
+		return e >= chained && m.reading.claim.Uses(expr.OpDeriv)
+	}
+	return e > lone && c.hasBeside(l, m)
+}
+
+// hasBeside reports whether the side that m edits has the right name already, next to the wrong one.
+func (c *checker) hasBeside(l *link, m *mend) bool {
+	for i, t := range []*expr.Term{m.reading.left, m.reading.right} {
+		names := namesIn(t)
+		if m.edits[l.sides[i]] != nil && (slices.Contains(names, m.to) || slices.Contains(names, m.to+"_") || m.reading.facts != nil && slices.Contains(namesIn(l.readings[0].claim), m.from+"_") && slices.Contains(names, m.from)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isChoiceOfRoot reports whether a row implies the one before, as x = 2 does x² = 4.
+func (c *checker) isChoiceOfRoot(l *link, r *reading) bool {
+	converse := &link{relation: latex.Equal, sides: slices.Concat(l.sides[2:], l.sides[:2])}
+	t := c.pose(converse, r, nil)
+	return t != nil && refute.Screen(t.claim, t.lenient) == refute.Agrees
+}

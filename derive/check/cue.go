@@ -1,0 +1,188 @@
+package check
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A cue is a set of hints that prose gives about the formulas near it.
+type cue uint32
+
+const (
+	// A sentence is in one mood at a time: the last that it names.
+	cueLet   cue = 1 << iota // introduces a definition or a standing assumption
+	cueWhere                 // explains the formula before
+	cueIf                    // opens a case, which soon ends
+	cueThen                  // draws a conclusion
+
+	cueGives    // the formula is the outcome of a calculation
+	cueIdentity // that calculation holds for all values
+	cueSolve    // an equation is being solved
+	cueDenial   // the formula is shown as false
+	cueDensity
+	cueTheorem
+	cueProof
+
+	// Kinds of thing that a name may be declared to be.
+	cueReal
+	cueInteger
+	cueNatural
+	cuePositive
+	cueNonnegative
+	cueMatrix
+	cueRandom
+	cueFunction
+	cueComplex
+
+	cueCopula // joins a name to its kind
+	cueAnd    // joins two names
+	cueOf     // ends the description of a name
+
+	moods = cueLet | cueWhere | cueIf | cueThen
+	kinds = cueReal | cueInteger | cueNatural | cuePositive | cueNonnegative | cueMatrix | cueRandom | cueFunction | cueComplex
+)
+
+func (c cue) has(any cue) bool { return c&any != 0 }
+
+// cueWords holds English, German, French, Spanish and Portuguese, then Japanese and
+// Chinese. A star stands for the rest of a word, and an underscore for a space.
+var cueWords = []struct {
+	cue   cue
+	words string
+}{
+	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* consider writing
+		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
+		とお とし とする とします と置 定義 置き換 置換 仮定 令 设 設 记 定义`},
+	{cueWhere, `where wherein with here wobei mit où avec donde onde em_que ここで ただし 但し 其中 这里`},
+	{cueIf, `if when whenever case unless for at e.g wenn falls si se quando cuando lorsque caso
+		のとき の時 の場合 ならば 例えば 若 如果 当`},
+	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies
+		dann also folgt donc alors entonces então logo portanto temos
+		よって したがって 従って ゆえに 故に 则 所以 因此`},
+	{cueThen | cueGives, `gives yields ergibt liefert donne obtemos となる となり が得られ 得到 可得`},
+	{cueIdentity, `expand* simplif* factoring factoris* factoriz* multiplying_out collecting cancel* integrating differentiating
+		evaluating summing splitting identity for_all for_every for_any
+		ausmultipli* vereinfach* für_alle développ* pour_tout para_todo expandindo
+		展開 因数分解 恒等式 任意の 展开 化简`},
+	{cueSolve, `solv* solution* both_sides to_zero equating root roots satisf* constraint* condition* requir* rearrang*
+		lös* beide_seiten résou* resolv* solução ambos_os_lados
+		解く 解き 解い 方程式 両辺 満た 制約 条件 方程 求解 两边`},
+	{cueDenial, `false wrong incorrect* not_true mistake* erroneous* does_not_hold contradict* absurd falsch faux falso errado
+		誤り 間違 成り立たな 矛盾 错误 不成立`},
+	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
+	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
+	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
+
+	{cueReal, `real reals scalar* constant constants reelle* réel* reais 実数 定数 实数 常数`},
+	{cueInteger, `integer* whole ganze entier* entero* inteiro* 整数`},
+	{cueNatural, `natural_number* natürliche* 自然数`},
+	{cuePositive, `positiv* positif* 正の 正整数 正数`},
+	{cueNonnegative, `nonnegative non-negative nichtnegativ* 非負 非负`},
+	{cueMatrix, `matrix matrices matriz* vector* vektor* vecteur* vetor* operator operators quaternion* 行列 ベクトル 矩阵 向量`},
+	{cueRandom, `random zufalls* aléatoire* aleatori* aleatóri* 確率変数 随机变量`},
+	{cueFunction, `function functions funktion* fonction* función função 関数 函数`},
+	{cueComplex, `complex imaginary komplex* 複素 虚数 复数`},
+
+	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
+	{cueAnd, `and und et y e と や 和`},
+	{cueOf, `of with in from following that which whose and to for on between の`},
+}
+
+type phrase struct {
+	text string
+	stem bool
+	cue  cue
+}
+
+// phrases are listed under their first letter.
+var phrases = sync.OnceValue(func() map[rune][]phrase {
+	table := map[rune][]phrase{}
+	for _, entry := range cueWords {
+		for word := range strings.FieldsSeq(entry.words) {
+			text, stem := strings.CutSuffix(strings.ReplaceAll(word, "_", " "), "*")
+			first, _ := utf8.DecodeRuneInString(text)
+			table[first] = append(table[first], phrase{text, stem || !isSpaced(first), entry.cue})
+		}
+	}
+	return table
+})
+
+// isSpaced reports whether r is a letter of a script that puts spaces between words.
+func isSpaced(r rune) bool { return r < 0x2e80 && unicode.IsLetter(r) }
+
+// A word is what stands at one place in prose: a word, a character of a script without spaces, or a stop.
+type word struct {
+	cue    cue
+	spaced bool
+	stop   bool // it ends a sentence
+	gap    bool // it ends a paragraph too
+}
+
+// wordsOf reads prose, passing over the targets of links.
+func wordsOf(text string) []word {
+	text = strings.ToLower(text)
+	var words []word
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		rest := text[i+size:]
+		switch {
+		case r == ']' && strings.HasPrefix(rest, "("):
+			if end := strings.IndexAny(rest, ") \n"); end >= 0 {
+				size += end
+			}
+		case r == '\n' && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n"):
+			words = append(words, word{stop: true, gap: true})
+		case strings.ContainsRune("。．！？", r), strings.ContainsRune(".!?", r) && (rest == "" || rest[0] <= ' ') && !isAbbreviation(text[:i]):
+			words = append(words, word{stop: true})
+		case unicode.IsLetter(r):
+			words = append(words, word{cue: cueAt(text[i:], r), spaced: isSpaced(r)})
+			if isSpaced(r) {
+				size = len(text[i:]) - len(strings.TrimLeftFunc(text[i:], func(r rune) bool { return isSpaced(r) || r == '-' }))
+			}
+		}
+		i += size
+	}
+	return words
+}
+
+// isAbbreviation reports whether a full stop after text is the last of "i.e." or the like.
+func isAbbreviation(text string) bool { return len(text) > 1 && text[len(text)-2] == '.' }
+
+// cueAt gathers the cues of the longest phrases that start text.
+func cueAt(text string, first rune) cue {
+	var found cue
+	longest := 0
+	for _, p := range phrases()[first] {
+		rest, ok := strings.CutPrefix(text, p.text)
+		if !ok || len(p.text) < longest {
+			continue
+		}
+		if next, _ := utf8.DecodeRuneInString(rest); !p.stem && isSpaced(next) {
+			continue
+		}
+		if len(p.text) > longest {
+			found, longest = 0, len(p.text)
+		}
+		found |= p.cue
+	}
+	return found
+}
+
+// then is what a sentence hints at once it has gone on with the cues of next.
+// A case does not end a definition: "let, for x > 0, f(x) = …".
+func (c cue) then(next cue) cue {
+	if next.has(moods) && (next&moods != cueIf || !c.has(cueLet)) {
+		c &^= moods
+	}
+	return c | next
+}
+
+func cuesOf(text string) cue {
+	var c cue
+	for _, w := range wordsOf(text) {
+		c = c.then(w.cue)
+	}
+	return c
+}

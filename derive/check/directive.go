@@ -1,0 +1,103 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/derive/document"
+	"github.com/ergo/ergo/expr"
+)
+
+// command splits a directive into its name and the rest.
+func (f *formula) command() (name, rest string) {
+	text := strings.TrimSpace(f.piece.Text)
+	if end := strings.IndexAny(text, " \t\n"); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
+}
+
+func (f *formula) whole() document.Span { return f.piece.Span(0, len(f.piece.Text)) }
+
+// readDirective reports a directive that makes no sense, and whether it applies to the next formula.
+func (f *formula) readDirective(report *Report) (forNext bool) {
+	switch name, rest := f.command(); name {
+	case "given", "ignore", "func":
+		return true
+	case "assume":
+		if _, err := f.env.Assumptions(strings.Trim(rest, "$")); err != nil {
+			report.addFault(f.whole(), "cannot read this assumption: "+err.Error(), "")
+		}
+	case "derive", "fit", "update":
+	default:
+		report.addFault(f.whole(), "unknown directive "+name+": there are assume, given, ignore, func, derive, fit and update", "")
+	}
+	return false
+}
+
+// directed reports whether a directive of that name applies to the formula.
+func (f *formula) directed(name string) bool {
+	return slices.ContainsFunc(f.directives, func(d *formula) bool { own, _ := d.command(); return own == name })
+}
+
+// direct carries out a directive, or those that apply to a formula that has just been checked.
+func (c *checker) direct(f *formula) {
+	for _, d := range f.directives {
+		if name, _ := d.command(); name == "func" {
+			c.nameFunction(d, f)
+		}
+	}
+	if f.piece.Kind != document.Directive {
+		return
+	}
+	switch name, rest := f.command(); name {
+	case "assume":
+		props, _ := f.env.Assumptions(strings.Trim(rest, "$"))
+		for _, prop := range props {
+			c.assume([]*expr.Term{prop}, namesIn(prop), assumption{life: life{section: f.section}}, false)
+		}
+	case "derive", "fit", "update":
+		c.settleDensities()
+		d := c.directive(f)
+		if d.Density >= 0 {
+			d.Given = c.hypotheses(false, c.report.Densities[d.Density].Formula)
+		}
+		c.report.Directives = append(c.report.Directives, d)
+	}
+}
+
+func (c *checker) directive(f *formula) Directive {
+	name, rest := f.command()
+	return Directive{Span: f.whole(), Name: name, Words: strings.Fields(rest), Density: len(c.report.Densities) - 1}
+}
+
+func (c *checker) nameFunction(directive, f *formula) {
+	d := c.directive(directive)
+	if i := slices.IndexFunc(f.statements, func(s *statement) bool { return !s.attached }); i >= 0 {
+		s := f.statements[i]
+		d.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(step int) bool { return step < 0 })
+		if len(s.Signs) > 0 {
+			d.Left = s.sides[0].term
+		}
+		if last := s.sides[len(s.sides)-1].term; last != nil {
+			var uses []int
+			d.Value, uses = c.defined(last)
+			d.Steps, d.Given = addNew(d.Steps, uses...), c.hypotheses(false, last, d.Value)
+		}
+	}
+	c.report.Directives = append(c.report.Directives, d)
+}
+
+// isSound reports whether steps support what rests on them under [Options.Strict].
+func (c *checker) isSound(steps []int) bool {
+	for _, i := range steps {
+		if step := c.step(i); !c.sound[i] {
+			if !step.Holds() && (step.Verdict != derive.Given || step.Role != Defines && step.Role != Assumes) || !c.isSound(step.Uses) {
+				return false
+			}
+			c.sound[i] = true
+		}
+	}
+	return true
+}

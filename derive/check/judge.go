@@ -1,0 +1,255 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
+	"github.com/ergo/ergo/rules"
+)
+
+// maxProofs bounds the calls of the prover for one link, among readings
+// whose sides agree numerically and again among those that cannot be evaluated.
+const maxProofs = 3
+
+// A link is the claim that a sign makes.
+type link struct {
+	step     int
+	relation latex.Relation
+	sides    []*side    // the two of the sign; for a row being solved, then those of the equation before
+	head     *expr.Term // the first side of its chain
+	premise  []int      // the steps of that equation
+
+	readings []*reading // those tried that are about real numbers
+	best     *reading   // the one that is proved
+	result   derive.Result
+	mends    []*mend
+}
+
+func (l *link) left() *expr.Term  { return l.sides[0].term }
+func (l *link) right() *expr.Term { return l.sides[1].term }
+func (l *link) isRow() bool       { return len(l.sides) == 4 }
+
+// agreeing is a reading in which the sides agree at sampled points, or nil.
+func (l *link) agreeing() *reading {
+	for _, r := range l.readings {
+		if r.screen == refute.Agrees {
+			return r
+		}
+	}
+	return nil
+}
+
+// fullest is the usual reading with the most written out, or nil.
+func (l *link) fullest() *reading {
+	for _, r := range slices.Backward(l.readings) {
+		if r.usual {
+			return r
+		}
+	}
+	return nil
+}
+
+// examine looks for a reading of l that the kernel proves, and reports whether there is one.
+func (c *checker) examine(l *link) bool {
+	if l.left() == nil || l.right() == nil {
+		return false
+	}
+	var proofs [3]int // by outcome of the screen
+	try := func(r *reading) {
+		if r.trial = c.pose(l, r, nil); r.trial == nil {
+			return
+		}
+		l.readings = append(l.readings, r)
+		r.screen = refute.Screen(r.claim, r.lenient)
+		if r.screen == refute.Differs || proofs[r.screen] == maxProofs || r.screen == refute.Unknown && !isBalanced(l, r) {
+			return
+		}
+		if !r.doubtful {
+			proofs[r.screen]++
+		}
+		if !c.prove(l, r) && r.screen == refute.Agrees && isElementary(r.claim) {
+			// Floating point cannot see a small difference between large numbers.
+			if result := c.search(r); result.Outcome == refute.Differs {
+				r.screen = refute.Differs
+			}
+		}
+	}
+	for r := range c.readings(l) {
+		if l.best != nil && (!r.usual || l.result.Verdict == derive.Proved) || l.isRow() && !r.usual {
+			break
+		}
+		if try(r); l.result.Verdict == derive.Proved {
+			break
+		}
+	}
+	if l.best == nil && l.fullest() != nil {
+		for _, r := range slices.Compact([]*reading{l.readings[0], l.fullest()}) {
+			if extra := c.constraintsOn(l, r); extra != nil && l.best == nil {
+				try(&reading{facts: r.facts, extra: extra, usual: true})
+			}
+		}
+	}
+	if r := l.fullest(); l.best == nil && r != nil && isElementary(r.claim) && isBalanced(l, r) && !l.isRow() {
+		c.prove(l, r) // it may hold under a condition that the screen did not guess
+	}
+	return l.best != nil
+}
+
+// isElementary reports whether a claim is quick to evaluate exactly.
+func isElementary(claim *expr.Term) bool {
+	return !claim.Uses(binders...) && !claim.Uses(expr.OpApply, expr.OpExpect)
+}
+
+// isBalanced reports whether the two sides have the same unknown functions, without which they are seldom equal.
+func isBalanced(l *link, r *reading) bool {
+	if l.isRow() || isClosed(r.left) || isClosed(r.right) || r.extra != nil {
+		return true
+	}
+	return len(unshared(functionsIn(r.left), functionsIn(r.right))) == 0
+}
+
+func functionsIn(t *expr.Term) []string {
+	var names []string
+	for part := range t.All() {
+		if part.Op() == expr.OpApply {
+			names = addNew(names, strings.ReplaceAll(part.Name(), "'", ""))
+		}
+	}
+	return names
+}
+
+// prove tries a reading once, and keeps it if it is the best so far.
+func (c *checker) prove(l *link, r *reading) bool {
+	if r.doubtful || r.tried {
+		return l.best == r
+	}
+	r.tried = true
+	result := c.prover.Prove(r.claim, r.given...)
+	if result.Verdict == derive.Proved || result.Verdict == derive.Conditional && (l.best == nil || len(result.Conditions) <= len(l.result.Conditions)) {
+		l.best, l.result = r, result
+	} else if l.best == nil {
+		l.result.Message = result.Message
+	}
+	return result.Theorem != nil
+}
+
+func (c *checker) search(r *reading) refute.Result {
+	if r.searched == nil {
+		r.searched = new(refute.Search(r.claim, r.lenient, refute.Options{Lenient: true, Random: true, Smooth: true}))
+	}
+	return *r.searched
+}
+
+// constraintsKept bounds the equations that serve as hypotheses for one claim.
+const constraintsKept = 3
+
+// constraintsOn lists the latest equations of the text that tie together names of a reading.
+func (c *checker) constraintsOn(l *link, r *reading) []*fact {
+	var found []*fact
+	names := namesIn(r.left, r.right)
+	for _, name := range names {
+		for _, f := range c.constraints[name] {
+			written := writeOut(expr.Eq(f.pattern, f.value), r.facts, nil)
+			if written == nil {
+				continue
+			}
+			own := namesIn(written)
+			if !c.doubts(f) && !slices.Contains(r.facts, f) && len(without(own, names)) <= len(own)/4 {
+				found = addNew(found, f)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *fact) int { return b.order - a.order })
+	return found[:min(len(found), constraintsKept)]
+}
+
+// uses lists the steps on which the proof of l rests.
+func (l *link) uses() []int {
+	steps := slices.Clone(l.premise)
+	for _, f := range slices.Concat(l.best.facts, l.best.extra) {
+		steps = append(steps, f.steps...)
+	}
+	slices.Sort(steps)
+	return slices.Compact(steps)
+}
+
+// accept gives the verdict of a link that is proved.
+func (c *checker) accept(l *link) {
+	step := c.step(l.step)
+	step.Role, step.Verdict, step.Message = Claims, l.result.Verdict, l.result.Message
+	step.Theorems, step.Conditions, step.Uses = []*rules.Theorem{l.result.Theorem}, l.result.Conditions, l.uses()
+	if l.isRow() {
+		step.Role = Solves
+	}
+	l.readings = []*reading{l.best}
+	c.watch(l)
+}
+
+// watch lets a repair of any side that bears on l find it.
+func (c *checker) watch(l *link) {
+	sides := slices.Clone(l.sides)
+	for _, r := range l.readings {
+		for _, f := range r.facts {
+			if f.side != nil && (r.usual || r == l.best) {
+				sides = addNew(sides, f.side)
+			}
+		}
+	}
+	for _, s := range sides {
+		s.links = append(s.links, l)
+	}
+}
+
+// leave gives the verdict of a link that is neither proved nor accused.
+func (c *checker) leave(l *link) {
+	verdict, message := derive.Open, l.result.Message
+	r := l.fullest()
+	switch agreeing := l.agreeing(); {
+	case l.left() == nil:
+		message = l.sides[0].unreadable("left")
+	case l.right() == nil:
+		message = l.sides[1].unreadable("right")
+	case agreeing != nil && !agreeing.doubtful:
+		verdict, message = derive.Plausible, "not proved; the sides agree at the points tried"
+	case agreeing != nil:
+		message = "it holds if an equation that is no longer in force, or is not established, is used"
+	case r == nil:
+		message = "it involves matrices, vectors or sets, which ergo does not model"
+	case r.screen == refute.Differs && len(unshared(atomsIn(r.left), atomsIn(r.right))) > 0:
+		message = "it may rest on something that is not stated here about " + describe(r, unshared(atomsIn(r.left), atomsIn(r.right))[0])
+	case r.screen == refute.Differs:
+		message = "it is no identity as read, but may rest on something that is not stated here"
+	case message == "":
+		message = "no proof and no counterexample was found"
+	}
+	c.decide(l.step, Claims, verdict, message)
+	if r != nil {
+		c.watch(l)
+	}
+}
+
+// describe writes an atom of a reading as the author would.
+func describe(r *reading, atom string) string {
+	name := atom
+	walk(r.claim, nil, func(t *expr.Term, bound []string) bool {
+		if isName(t) && atomOf(t, bound) == atom {
+			name = strings.TrimPrefix(latex.Format(t), `\underline`)
+		}
+		return true
+	})
+	return name
+}
+
+func (s *side) unreadable(which string) string {
+	switch {
+	case s.Err != nil:
+		return "cannot read the " + which + " side: " + s.Err.Message
+	case s.Empty():
+		return "the " + which + " side is missing"
+	}
+	return "the " + which + " side is malformed"
+}

@@ -1,0 +1,286 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// listReach bounds the names in one declaration, such as "let a, b and c be real".
+const listReach = 12
+
+// declare notes what the prose around formula i says that its names are, and returns the roles from here on.
+func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role {
+	for _, s := range t.formulas[i].statements {
+		names := s.subjects()
+		if len(names) == 0 {
+			continue
+		}
+		if s.kind = t.kindBefore(i) | t.kindAfter(i); len(s.Signs) > 0 {
+			s.kind &^= cueFunction | cueReal
+		}
+		if len(s.Signs) > 0 && s.Signs[0].Relation == latex.In && isSpace(s.sides[1].term) {
+			s.kind |= cueMatrix
+		}
+		for _, name := range names {
+			switch {
+			case s.kind.has(cueMatrix):
+				t.matrices[nameOf(name)] = true
+			case s.kind.has(cueRandom):
+				t.random[nameOf(name)] = true
+			case name.Op() == expr.OpIndex:
+			case s.kind.has(cueFunction):
+				roles = withRole(roles, name.Name(), latex.Function)
+			case s.kind.has(cueReal | cueInteger | cueNatural):
+				t.numbers[name.Name()] = true
+				roles = withRole(roles, name.Name(), latex.Number)
+			}
+		}
+	}
+	return roles
+}
+
+// isSpace reports whether set is one of vectors or matrices, such as ℝⁿ.
+func isSpace(set *expr.Term) bool {
+	return set != nil && strings.HasPrefix(set.Name(), `\mathbb{`) && strings.Contains(set.Name(), "^") && latex.Relate(expr.Zero, latex.In, set) == nil ||
+		set != nil && set.Op() == expr.OpPow && strings.HasPrefix(set.Arg(0).Name(), `\mathbb{`)
+}
+
+// subjects are the variables that make up the first side, if that is all there is to it.
+func (s *statement) subjects() []*expr.Term {
+	if s.sides[0].term == nil {
+		return nil
+	}
+	names := slices.Clone(expr.Operands(expr.OpList, s.sides[0].term))
+	for i, name := range names {
+		if isEnumeration(name) && name.Op() == expr.OpOpaque {
+			names[i] = name.Arg(0).Body()
+		}
+		if !isVariable(names[i]) {
+			return nil
+		}
+	}
+	return names
+}
+
+func isJoint(words []word) bool {
+	return !slices.ContainsFunc(words, func(w word) bool { return !w.cue.has(cueAnd) })
+}
+
+// kindBefore reads "the positive integer n".
+func (t *text) kindBefore(i int) cue {
+	for first := i; i > 0 && first-i < listReach && isJoint(t.formulas[i].before); {
+		i--
+	}
+	var kind cue
+	before := t.formulas[i].before
+	for distance, passed := 1, 0; distance <= len(before); distance++ {
+		w := before[len(before)-distance]
+		if w.stop || w.cue.has(cueCopula|cueOf|moods) {
+			break
+		}
+		if w.cue.has(kinds) {
+			kind, passed = kind|w.cue&kinds, 0
+		} else if passed++; passed > 3 || w.spaced && passed > 1 {
+			break
+		}
+	}
+	return kind
+}
+
+// kindAfter reads "n be a positive integer" and "A and B be n × n matrices".
+func (t *text) kindAfter(i int) cue {
+	for first := i; i+1 < len(t.formulas) && i-first < listReach && isJoint(t.formulas[i].after); {
+		i++
+	}
+	words := t.formulas[i].after
+	if len(words) == 0 || !words[0].cue.has(cueCopula) {
+		return 0
+	}
+	if len(words) < 4 && i+1 < len(t.formulas) && t.formulas[i+1].isShape() {
+		words = slices.Concat(words, t.formulas[i+1].after)
+	}
+	var kind cue
+	for _, w := range words[1:min(len(words), 9)] {
+		if w.stop || w.spaced && w.cue.has(cueOf|moods) {
+			break
+		}
+		kind |= w.cue & kinds
+	}
+	return kind
+}
+
+func (f *formula) isShape() bool {
+	return len(f.piece.Text) < 40 && strings.Contains(f.piece.Text, `\times`)
+}
+
+// terms visits every side that can be read.
+func (t *text) terms(visit func(*statement, *expr.Term)) {
+	for _, f := range t.formulas {
+		for _, s := range f.statements {
+			for _, side := range s.sides {
+				if side.term != nil {
+					visit(s, side.term)
+				}
+			}
+		}
+	}
+}
+
+// findMatrices marks the names that the document anywhere treats as matrices or vectors:
+// what is transposed, capitals that are multiplied with such things, and what those act on.
+func (t *text) findMatrices() {
+	const rounds = 3
+	for range rounds {
+		known := len(t.matrices)
+		t.terms(func(s *statement, term *expr.Term) {
+			if len(t.matrices) == 0 && !term.Uses(expr.OpOpaque) {
+				return
+			}
+			for part := range term.All() {
+				t.spreadMatrices(part)
+			}
+			if head := s.sides[0].term; head != nil && isVariable(head) && isEquality(s.relation()) && t.isMatrixValued(term) &&
+				(isCapital(head.Name()) || term.Op() != expr.OpOpaque) {
+				t.markMatrix(head)
+			}
+		})
+		if len(t.matrices) == known {
+			return
+		}
+	}
+}
+
+func (s *statement) relation() latex.Relation {
+	if len(s.Signs) == 0 {
+		return ""
+	}
+	return s.Signs[0].Relation
+}
+
+func (t *text) spreadMatrices(part *expr.Term) {
+	switch {
+	case isTranspose(part) || isMatrixFunction(part):
+		t.markMatrix(part.Arg(0))
+	case part.Op() == expr.OpAdd && t.isMatrixValued(part):
+		t.markMatrix(part)
+	case part.Op() == expr.OpMul && slices.ContainsFunc(part.Args(), t.isMatrixValued):
+		for i, factor := range part.Args() {
+			base := factor
+			if base.Op() == expr.OpPow {
+				base = base.Arg(0)
+			}
+			follows := i > 0 && t.isMatrixValued(part.Arg(i-1)) && (isTranspose(part.Arg(i-1)) || !t.isVector(part.Arg(i-1)))
+			if follows && (factor == base || isCapital(base.Name())) || isVariable(base) && isCapital(base.Name()) && base.Name() != "N" {
+				t.markMatrix(base)
+			}
+		}
+	}
+}
+
+// markMatrix marks the names that must be matrices for term to be one.
+func (t *text) markMatrix(term *expr.Term) {
+	switch term.Op() {
+	case expr.OpSym, expr.OpIndex:
+		if !t.numbers[nameOf(term)] {
+			t.matrices[nameOf(term)] = true
+		}
+	case expr.OpNeg, expr.OpPow, expr.OpDiv:
+		t.markMatrix(term.Arg(0))
+	case expr.OpAdd:
+		for _, arg := range term.Args() {
+			t.markMatrix(arg)
+		}
+	case expr.OpMul:
+		for i, factor := range term.Args() {
+			if isCapital(factor.Name()) || i == len(term.Args())-1 {
+				t.markMatrix(factor)
+			}
+		}
+	}
+}
+
+func isTranspose(t *expr.Term) bool { return t.Op() == expr.OpOpaque && t.Name() == latex.Transpose }
+
+// isMatrixFunction reports whether t is a number made from a matrix.
+func isMatrixFunction(t *expr.Term) bool {
+	return t.Op() == expr.OpOpaque && len(t.Args()) == 1 &&
+		slices.Contains([]string{`\mathrm{tr}`, `\mathrm{Tr}`, `\mathrm{trace}`, `\det`, latex.Norm}, t.Name())
+}
+
+// isMatrixValued reports whether term is known to be a matrix or a vector.
+func (t *text) isMatrixValued(term *expr.Term) bool {
+	switch term.Op() {
+	case expr.OpSym, expr.OpIndex:
+		return t.matrices[nameOf(term)]
+	case expr.OpOpaque:
+		return isTranspose(term) || term.Name() == latex.Grid || familyOf(term) != term.Name()
+	case expr.OpMul:
+		factors := slices.DeleteFunc(slices.Clone(term.Args()), func(factor *expr.Term) bool { return !t.isMatrixValued(factor) })
+		return len(factors) > 0 && !t.isForm(factors)
+	case expr.OpAdd:
+		return slices.ContainsFunc(term.Args(), t.isMatrixValued)
+	case expr.OpNeg, expr.OpPow, expr.OpDiv, expr.OpSum, expr.OpExpect:
+		return t.isMatrixValued(term.Arg(0))
+	}
+	return false
+}
+
+// isForm reports whether a product of matrices is a number, as xᵀAy is.
+func (t *text) isForm(factors []*expr.Term) bool {
+	first, last := factors[0], factors[len(factors)-1]
+	return isTranspose(first) && t.isVector(first.Arg(0)) && t.isVector(last)
+}
+
+// isVector goes by the custom of small letters for columns.
+func (t *text) isVector(term *expr.Term) bool {
+	switch term.Op() {
+	case expr.OpAdd, expr.OpNeg:
+		return t.isVector(term.Arg(0))
+	case expr.OpMul:
+		return t.isVector(term.Arg(len(term.Args()) - 1))
+	}
+	return (isVariable(term) || isLetter(term)) && !isCapital(term.Name())
+}
+
+// findRandom marks what has a distribution, and what stands alone in an expectation or a variance.
+func (t *text) findRandom() {
+	t.terms(func(s *statement, term *expr.Term) {
+		if s.relation() == latex.Distributed {
+			for _, name := range s.subjects() {
+				t.random[nameOf(name)] = true
+			}
+		}
+		if !term.Uses(expr.OpExpect, expr.OpApply) {
+			return
+		}
+		for part := range term.All() {
+			if part.Op() != expr.OpExpect && !isStatistic(part) {
+				continue
+			}
+			for _, arg := range part.Args() {
+				if atoms := variablesIn(arg); len(atoms) == 1 {
+					t.random[nameOf(atoms[0])] = true
+				}
+			}
+		}
+	})
+}
+
+func isStatistic(t *expr.Term) bool {
+	return t.Op() == expr.OpApply && (t.Name() == latex.Variance || t.Name() == latex.Covariance || strings.HasPrefix(t.Name(), latex.Expectation))
+}
+
+// variablesIn lists one occurrence of each free symbol and family of t, apart from subscripts.
+func variablesIn(t *expr.Term) []*expr.Term {
+	var found []*expr.Term
+	walk(t, nil, func(t *expr.Term, bound []string) bool {
+		if isVariable(t) && isFreeName(t, bound) && !slices.ContainsFunc(found, func(u *expr.Term) bool { return nameOf(u) == nameOf(t) }) {
+			found = append(found, t)
+		}
+		return t.Op() != expr.OpIndex
+	})
+	return found
+}

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// meanings lists what t may be replaced by: first what the text says of it, then what its notation means.
+func (c *checker) meanings(t *expr.Term) []*fact {
+	facts := c.stated(t)
+	means := func(value *expr.Term) { facts = append(facts, &fact{pattern: t, value: value}) }
+	expect := func(t *expr.Term) *expr.Term { return expr.Call(expr.OpExpect, t) }
+	switch args := t.Args(); {
+	case t.Op() == expr.OpExpect:
+		return append(facts, c.expectations(t)...)
+	case t.Op() == expr.OpDeriv && t.Body().Op() == expr.OpSym && c.stated(t.Body()) == nil:
+		// dL/dμ, where L(μ) is defined.
+		if calls := c.facts[key{op: expr.OpApply, name: t.Body().Name()}]; len(calls) > 0 {
+			means(expr.Call(expr.OpDeriv, calls[len(calls)-1].pattern, args[1], args[2]))
+		}
+	case t.Op() == expr.OpSym && strings.HasPrefix(t.Name(), `\bar{`) && !slices.ContainsFunc(facts, func(f *fact) bool { return !c.doubts(f) }):
+		family := t.Name()[len(`\bar{`) : len(t.Name())-1]
+		if length := c.lengths[family]; length != nil && strings.HasSuffix(t.Name(), "}") && !c.matrices[t.Name()] {
+			index := expr.Fresh("i", length)
+			means(expr.Div(expr.Sum(index, expr.One, length, expr.Index(family, expr.Sym(index))), length))
+		}
+	case t.Op() != expr.OpApply || len(args) == 0:
+	case args[len(args)-1].Op() == expr.OpGiven:
+		if !slices.ContainsFunc(facts, func(f *fact) bool { return f.defines && !c.doubts(f) }) {
+			for _, w := range c.lawsOfCall(t) {
+				facts = append(facts, w.fact(t, w.density))
+			}
+		}
+	case t.Name() == latex.Variance && len(args) == 1:
+		means(expr.Sub(expect(expr.Pow(args[0], expr.Two)), expr.Pow(expect(args[0]), expr.Two)))
+	case t.Name() == latex.Covariance && len(args) == 2:
+		means(expr.Sub(expect(expr.Mul(args...)), expr.Mul(expect(args[0]), expect(args[1]))))
+	case len(args) == 1 && strings.Contains(t.Name(), "'"):
+		x := expr.Sym(expr.Fresh("t", args[0]))
+		if primitive := expr.Apply(strings.Replace(t.Name(), "'", "", 1), x); c.meanings(primitive) != nil {
+			for _, f := range c.meanings(primitive) {
+				x = expr.Sym(expr.Fresh(x.Name(), f.value))
+			}
+			means(expr.At(x.Name(), args[0], expr.Deriv(expr.Apply(primitive.Name(), x), x)))
+		}
+	case len(args) == 1 && facts == nil && (strings.HasPrefix(t.Name(), "f_") || strings.HasPrefix(t.Name(), "M_")):
+		variable := strings.Trim(t.Name()[len("f_"):], "{}")
+		if t.Name()[0] == 'M' && c.laws[variable] != nil {
+			facts = append(facts, &fact{pattern: t, value: expect(expr.Exp(expr.Mul(args[0], expr.Sym(variable)))), guessed: true})
+			break
+		}
+		for _, w := range c.laws[variable] {
+			facts = append(facts, w.fact(t, w.density.With(variable, args[0])))
+		}
+	}
+	return facts
+}
+
+// expectations writes E[g(X)] as a sum or an integral, in each law that X may have.
+func (c *checker) expectations(t *expr.Term) []*fact {
+	body, _ := c.defined(t.Arg(0))
+	if c.randomVariable(t.Arg(0)) != nil {
+		body = t.Arg(0)
+	}
+	variable := c.randomVariable(body)
+	if variable == nil {
+		return nil
+	}
+	var facts []*fact
+	for _, w := range c.laws[nameOf(variable)] {
+		if !w.vector && !w.variable.Equal(variable) {
+			continue
+		}
+		if value := c.integral(w, expr.Mul(body, w.density)); value != nil {
+			facts = append(facts, w.fact(t, value))
+		}
+	}
+	return facts
+}
+
+// randomVariable is the one random variable of t, if it has only one and that has a law.
+func (c *checker) randomVariable(t *expr.Term) *expr.Term {
+	var found *expr.Term
+	for _, v := range variablesIn(t) {
+		if c.random[nameOf(v)] || isCapital(v.Name()) && !c.isParameter(nameOf(v)) && c.assumptions[nameOf(v)] == nil || c.dependencies(v, 1) != nil && isAccented(v.Name()) {
+			if found != nil {
+				return nil
+			}
+			found = v
+		}
+	}
+	if found == nil || c.laws[nameOf(found)] == nil || t.Uses(expr.OpExpect) {
+		return nil
+	}
+	if w := c.laws[nameOf(found)][0]; !w.vector && found.Op() == expr.OpIndex && expr.Replace(t, found, expr.Zero).HasFamily(found.Name()) {
+		return nil
+	}
+	return found
+}
+
+func (w *law) fact(pattern, value *expr.Term) *fact {
+	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed}
+	if pattern.Op() == expr.OpApply && w.guessed {
+		f.given = slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
+			return !slices.ContainsFunc(unquantified(prop).Args(), isVariable)
+		})
+	}
+	return f
+}

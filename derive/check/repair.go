@@ -1,0 +1,147 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
+)
+
+// Limits on the search for repairs.
+const (
+	maxTokens     = 600 // in a side
+	maxCandidates = 120 // edits tried on one step
+	maxMends      = 6   // kept for one step
+	maxSearches   = 400 // steps searched in a document, and one more for every ten steps
+)
+
+// A mend is a small edit after which the sides of a link agree.
+type mend struct {
+	candidate
+	edits   edits
+	reading *reading
+}
+
+func (e edits) text(s *side) string {
+	if e[s] != nil {
+		return e[s].Text
+	}
+	return s.Text
+}
+
+// findMends tries small edits on the sides of l. Unless the step is known to be wrong, it stops at the first that tells.
+func (c *checker) findMends(l *link, thorough bool) []*mend {
+	if c.searches++; c.searches > maxSearches+l.step/10 {
+		return nil
+	}
+	// An edit is tried on the readings that come closest: those whose sides differ in the fewest names.
+	distance := func(r *reading) int {
+		if l.isRow() {
+			return 0
+		}
+		return len(unshared(atomsIn(r.left), atomsIn(r.right)))
+	}
+	readings := slices.DeleteFunc(slices.Clone(l.readings), func(r *reading) bool {
+		return r.doubtful || r.screen == refute.Unknown && (isElementary(r.claim) || !isBalanced(l, r) || c.search(r).Outcome != refute.Differs)
+	})
+	if len(readings) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(readings, func(a, b *reading) int { return distance(a) - distance(b) })
+	closest := slices.Clip(readings[:1])
+	if fullest := l.fullest(); slices.Contains(readings[1:], fullest) && distance(fullest) <= distance(readings[0])+1 {
+		closest = append(closest, fullest)
+	}
+	var mends []*mend
+	try := func(candidates []candidate, readings []*reading) {
+		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
+			e := candidate.apply()
+			if e == nil || len(mends) == maxMends {
+				continue
+			}
+			for _, r := range readings {
+				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && c.agrees(t, r) {
+					mends = append(mends, &mend{candidate, e, r})
+					break
+				}
+			}
+		}
+	}
+	try(signEdits(l), readings[:min(len(readings), 6)])
+	if len(mends) == 0 && (thorough || distance(closest[0]) <= 2) {
+		try(tokenEdits(l, closest[0]), closest)
+	}
+	// The first side of a chain sets the problem, so an edit of it is never the only one on offer.
+	setsProblem := func(m *mend) bool { return m.changes[0].side.term.Equal(l.head) }
+	if thorough && !l.isRow() && !slices.ContainsFunc(mends, func(m *mend) bool { return !setsProblem(m) }) {
+		try(c.valueEdits(l, closest[0]), closest)
+	}
+	slices.SortStableFunc(mends, func(a, b *mend) int { return boolRank(setsProblem(a)) - boolRank(setsProblem(b)) })
+	return mends
+}
+
+func boolRank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// agrees screens a mended reading, by the same means that refuted it.
+func (c *checker) agrees(t *trial, r *reading) bool {
+	if r.screen == refute.Unknown {
+		return refute.Search(t.claim, t.lenient, refute.Options{Lenient: true, Quick: true, Random: true, Smooth: true}).Outcome == refute.Agrees
+	}
+	return refute.Screen(t.claim, t.lenient) == refute.Agrees
+}
+
+// offerRepairs gives each finding the smallest edits after which its steps and their neighbours are proved.
+func (c *checker) offerRepairs() {
+	for _, l := range c.accused {
+		first := c.step(c.step(l.step).Finding)
+		for _, m := range l.mends {
+			repair := m.repair()
+			if !slices.ContainsFunc(first.Repairs, func(r Repair) bool { return slices.Equal(r.Edits, repair.Edits) }) && c.restores(m, l) {
+				first.Repairs = append(first.Repairs, repair)
+			}
+		}
+	}
+}
+
+// maxNeighbours bounds the steps that are proved again to try one repair.
+const maxNeighbours = 24
+
+// restores reports whether, after an edit, every step is proved that involves a side that it changes.
+func (c *checker) restores(m *mend, own *link) bool {
+	links := []*link{own}
+	for _, change := range m.changes {
+		links = addNew(links, change.side.links...)
+	}
+	if len(links) > maxNeighbours {
+		return false
+	}
+	for _, l := range links {
+		if c.step(l.step).Verdict == derive.Given {
+			continue
+		}
+		readings := slices.DeleteFunc(slices.Clone(l.readings), func(r *reading) bool { return r.doubtful || !r.usual && r != l.best })
+		if !slices.ContainsFunc(append(readings, m.reading), func(r *reading) bool {
+			t := c.pose(l, r, m.edits)
+			return t != nil && c.prover.Prove(t.claim, r.given...).Verdict.Holds()
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *mend) repair() Repair {
+	repair := Repair{Summary: m.summary}
+	for _, change := range m.changes {
+		s := change.side
+		span := s.formula.span(latex.Span{Start: s.Span.Start + change.start, End: s.Span.Start + change.end})
+		repair.Edits, repair.Suggestion = append(repair.Edits, Edit{span, change.text}), m.edits.text(s)
+	}
+	return repair
+}

@@ -1,0 +1,118 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// premisesKept is how many earlier equations a row is tried against.
+const premisesKept = 3
+
+// offerPremise notes an equation from which a later row may follow.
+// One that the text sets up within the same chain stays the likelier.
+func (c *checker) offerPremise(l *link) {
+	at := len(c.equations)
+	for at > 0 && slices.Contains(l.premise, c.equations[at-1].step) {
+		if at--; slices.Equal(c.equations[at].sides, l.sides) {
+			return
+		}
+	}
+	c.equations = slices.Insert(c.equations[max(len(c.equations)-factsKept, 0):], at-max(len(c.equations)-factsKept, 0), l)
+}
+
+// premisesOf lists the equations from which l may follow, the likeliest first.
+func (c *checker) premisesOf(ch *chain, l *link) []*link {
+	if ch.attached || ch.cues.has(cueWhere) && ch.Link == nil || !ch.formula.display && ch.Link == nil && !ch.cues.has(cueThen|cueSolve) {
+		return nil
+	}
+	letters := func(l *link) []string {
+		var letters []string
+		for _, name := range namesIn(l.left(), l.right()) {
+			letters = addNew(letters, letterOf(name))
+		}
+		return letters
+	}
+	var found []*link
+	own := letters(l)
+	for _, premise := range slices.Backward(c.equations) {
+		missing := len(without(own, letters(premise)))
+		isValue := isQuantity(premise.left()) && !isSetting(premise) && c.step(premise.step).Role != Solves
+		if len(found) < premisesKept && len(own) > 0 && (ch.follows(premise) && (missing < len(own) || !isValue) ||
+			missing <= len(own)/3 && (!isValue || missing == 0 && isVariable(l.left()))) && !(isValue && premise.left().Equal(l.left())) {
+			found = append(found, premise)
+		}
+	}
+	return found
+}
+
+// follows reports whether the chain comes straight after an equation, as the next row or after an arrow.
+func (ch *chain) follows(premise *link) bool {
+	before := premise.sides[1].chain
+	for s := before.next; s != nil; s = s.next {
+		if s == ch.statement {
+			return ch.Link != nil || ch.Row > before.Row
+		}
+		if len(s.Signs) > 0 && !s.attached {
+			return false
+		}
+	}
+	return ch.Link != nil && ch.formula.index-before.formula.index <= 2
+}
+
+// solve tries l as a row that follows from an earlier equation. It reports whether l has its verdict.
+func (c *checker) solve(ch *chain, l *link) bool {
+	var rows []*link
+	premises := c.premisesOf(ch, l)
+	for _, premise := range premises {
+		row := &link{step: l.step, relation: latex.Equal, sides: slices.Concat(l.sides, premise.sides[:2]), premise: premise.premise}
+		if row.premise == nil {
+			row.premise = []int{premise.step}
+		}
+		if rows = append(rows, row); c.examine(row) {
+			c.accept(row)
+			if start := c.step(premise.step); start.Verdict == derive.Given && start.Role == States && (isSetting(premise) || !isQuantity(premise.left())) {
+				start.Role, start.Message = Assumes, "the equation being solved"
+			}
+			c.step(l.step).Chain, ch.solved = c.step(premise.step).Chain, true
+			return true
+		}
+	}
+	if len(rows) == 0 || !ch.follows(premises[0]) || ch.cues.has(cueDenial) || l.agreeing() != nil ||
+		slices.ContainsFunc(rows[1:], func(row *link) bool { return row.agreeing() != nil }) {
+		return false
+	}
+	// Rows without arrows may be separate equations, unless the text is already solving.
+	solving := c.step(premises[0].step).Role == Solves || ch.cues.has(cueSolve)
+	e := supposed
+	switch {
+	case ch.Link != nil && len(rows) == 1:
+		e = chained
+	case ch.Link != nil || solving:
+		e = mendable
+	}
+	if c.accuse(rows[0], e) {
+		ch.solved = true
+		return true
+	}
+	if ch.solved = ch.Link != nil || solving; ch.solved && rows[0].agreeing() != nil {
+		c.leave(rows[0])
+		c.step(l.step).Role = Solves
+		return true
+	}
+	ch.solved = ch.solved && !c.isFresh(l.left(), l.right())
+	return false
+}
+
+// atEstimates puts p̂ for p in an equation, where the row that follows from it has only p̂.
+func atEstimates(left, right *expr.Term, row []*expr.Term) (*expr.Term, *expr.Term) {
+	names := namesIn(row...)
+	for _, v := range variablesIn(expr.Eq(left, right)) {
+		if hatted := expr.New(v.Op(), `\hat{`+v.Name()+"}"); slices.Contains(names, nameOf(hatted)) && !slices.Contains(names, nameOf(v)) {
+			left, right = renamed(left, v.Name(), hatted.Name()), renamed(right, v.Name(), hatted.Name())
+		}
+	}
+	return left, right
+}

@@ -1,0 +1,335 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/derive/document"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// A text is a document as a list of formulas, each with what the prose says about it.
+type text struct {
+	formulas []*formula
+	matrices map[string]bool // by [nameOf]
+	random   map[string]bool
+	numbers  map[string]bool // declared to be real
+}
+
+// A formula is a piece of mathematics, or a directive.
+type formula struct {
+	piece      *document.Piece
+	env        latex.Env
+	statements []*statement
+	agenda     []*statement // what is checked here, in order: the clauses that explain a statement come before it
+
+	index, paragraph, section int
+	horizon                   int  // the last formula to which a case opened here applies
+	theorem                   int  // counts the theorems so far
+	states                    bool // it is in the statement of a theorem whose proof follows
+
+	display bool // it is displayed, or fills a paragraph
+
+	before, after []word // the prose up to the formulas on either side
+	cues          cue
+	directives    []*formula // those that apply to it
+}
+
+// A statement is a chain of sides, or one side alone.
+type statement struct {
+	*latex.Statement
+	formula  *formula
+	sides    []*side
+	steps    []int // for each sign; −1 where it only declares
+	cues     cue
+	kind     cue        // what the prose says that its names are
+	attached bool       // it is a condition on the statement before it in the formula
+	next     *statement // in the same formula
+}
+
+// A side is an expression where it stands.
+type side struct {
+	*latex.Side
+	formula *formula
+	term    *expr.Term // nil if it cannot be read or is malformed
+	chain   *statement
+	links   []*link // those whose verdicts depend on it
+}
+
+func (f *formula) span(s latex.Span) document.Span { return f.piece.Span(s.Start, s.End) }
+
+// readText reads every formula, and lists in report a step for each sign and each fault.
+func readText(doc *document.Document, report *Report) *text {
+	t := &text{matrices: map[string]bool{}, random: map[string]bool{}, numbers: map[string]bool{}}
+	t.gather(doc)
+	t.readCues()
+	env := latex.Env{Macros: latex.Macros{}, Guess: true}
+	var waiting []*formula
+	for i, f := range t.formulas {
+		f.env = env
+		switch f.piece.Kind {
+		case document.Macros:
+			env.Macros.Define(f.piece.Text)
+		case document.Unclosed:
+			report.addFault(f.piece.Span(0, len(f.piece.Text)), f.piece.Message, "")
+		case document.Directive:
+			if f.readDirective(report) {
+				waiting = append(waiting, f)
+			}
+		case document.Math:
+			f.directives, waiting = waiting, nil
+			f.read(f.piece.Text, report)
+			env.Names = t.declare(i, env.Names)
+		}
+	}
+	for _, f := range waiting {
+		report.addFault(f.piece.Span(0, len(f.piece.Text)), "no formula follows this directive", "")
+	}
+	t.findMatrices()
+	t.findRandom()
+	t.schedule()
+	return t
+}
+
+// gather lists the formulas with their prose, and finds the paragraphs, sections and theorems.
+func (t *text) gather(doc *document.Document) {
+	var prose []word
+	var place formula
+	statement := 0 // the first formula of the theorem being stated
+	for i := range doc.Pieces {
+		piece := &doc.Pieces[i]
+		if piece.Kind != document.Prose && piece.Kind != document.Heading {
+			f := place
+			f.piece, f.index, f.before, prose = piece, len(t.formulas)+1, prose, nil
+			t.formulas = append(t.formulas, &f)
+			continue
+		}
+		words := wordsOf(piece.Text)
+		if piece.Kind == document.Heading {
+			words = slices.Concat([]word{{stop: true, gap: true}}, words, []word{{stop: true}, {stop: true, gap: true}})
+		}
+		newSection := piece.Kind == document.Heading
+		sinceGap := len(words)
+		if i == 0 {
+			sinceGap = 0
+		}
+		for _, w := range words {
+			switch sinceGap++; {
+			case w.gap:
+				place.paragraph, sinceGap = place.paragraph+1, 0
+			case sinceGap > 2:
+			case w.cue.has(cueTheorem):
+				place.theorem, statement = place.theorem+1, len(t.formulas)
+			case w.cue.has(cueProof) && place.theorem > 0:
+				for _, f := range t.formulas[statement:] {
+					f.states = f.theorem == place.theorem && f.section == place.section
+				}
+				statement, newSection = len(t.formulas), false
+			}
+		}
+		if newSection {
+			place.section++
+		}
+		prose = append(prose, words...)
+	}
+	horizon, paragraphEnd := 0, 0
+	for i, f := range slices.Backward(t.formulas) {
+		if f.after = prose; i+1 == len(t.formulas) || t.formulas[i+1].paragraph != f.paragraph {
+			paragraphEnd = f.index
+		}
+		alone := len(f.before) > 0 && f.before[len(f.before)-1].gap && (len(f.after) == 0 || f.after[0].gap)
+		if f.display = f.piece.Kind == document.Math && (f.piece.Display || alone); f.display {
+			horizon = f.index
+		}
+		f.horizon, prose = max(horizon, paragraphEnd), f.before
+	}
+}
+
+// readCues gives each formula the cues of its sentence. A display that starts one has
+// those of the sentence before, and Japanese puts its verb after the formula.
+func (t *text) readCues() {
+	var sentence, last cue
+	for i, f := range t.formulas {
+		begun := true
+		if i > 0 && t.formulas[i-1].display && endsSentence(t.formulas[i-1].piece.Text) {
+			sentence = 0
+		}
+		before := f.before
+		for f.display && len(before) > 0 && before[len(before)-1].gap {
+			before = before[:len(before)-1]
+		}
+		for _, w := range before {
+			switch {
+			case w.stop && begun:
+				sentence, last, begun = 0, sentence, false
+			case !w.stop:
+				sentence, begun = sentence.then(w.cue), true
+			}
+		}
+		if f.cues = sentence; f.display && !begun {
+			f.cues = last &^ moods
+		}
+		after := f.after
+		for f.display && len(after) > 1 && after[0].gap && !after[1].spaced {
+			after = after[1:]
+		}
+		for j, w := range after {
+			if w.stop || j > 8 {
+				break
+			}
+			if !w.spaced && j < 2 && !w.cue.has(cueWhere) && (!f.display || w.cue.has(cueGives|cueLet)) {
+				f.cues = f.cues.then(w.cue & (cueLet | cueIf | cueThen | cueGives))
+			}
+			if f.cues |= w.cue & (cueDenial | cueSolve); j == 0 {
+				f.cues |= w.cue & cueIdentity
+			}
+		}
+	}
+}
+
+func endsSentence(tex string) bool {
+	tex, _, _ = strings.Cut(tex[max(len(tex)-24, 0):], `\end{`)
+	return strings.HasSuffix(strings.TrimSpace(tex), ".")
+}
+
+// read parses the formula's statements and makes their steps.
+func (f *formula) read(tex string, report *Report) {
+	parsed := f.env.Formula(tex)
+	for i := range parsed.Statements {
+		s := &statement{Statement: &parsed.Statements[i], formula: f, cues: f.cues}
+		if i > 0 {
+			last := f.statements[i-1]
+			last.next = s
+			sameRow := len(last.Signs) > 0 && last.Signs[len(last.Signs)-1].Row == s.Row
+			s.attached = s.Aside || s.Link != nil && s.Link.Relation == latex.ForAll || sameRow && s.Link == nil && s.isCondition()
+			if s.Link != nil || s.Row > last.Row && !isQuantityStatement(s) {
+				s.cues &^= moods
+			}
+		}
+		if s.Words != "" {
+			said := cuesOf(s.Words)
+			s.attached = s.attached || i > 0 && said.has(cueWhere|cueIf) && !said.has(cueThen)
+			if s.cues |= said; said.has(moods) {
+				s.cues = s.cues&^moods | said&moods
+			}
+		}
+		s.makeSteps(report)
+		f.statements = append(f.statements, s)
+	}
+}
+
+func isQuantityStatement(s *statement) bool {
+	return s.Sides[0].Term != nil && isQuantity(s.Sides[0].Term)
+}
+
+// isCondition reports whether the statement gives a range, and no equation.
+func (s *statement) isCondition() bool {
+	return len(s.Signs) > 0 && !slices.ContainsFunc(s.Signs, func(sign latex.Sign) bool {
+		return !isInequality(sign.Relation) && sign.Relation != latex.In && !(sign.Relation == latex.Equal && isEnumeration(s.Sides[1].Term))
+	})
+}
+
+func isEnumeration(t *expr.Term) bool {
+	return t != nil && (t.Op() == expr.OpList || t.Op() == expr.OpOpaque && t.Name() == latex.Run)
+}
+
+func isInequality(r latex.Relation) bool {
+	return r == latex.Less || r == latex.LessEqual || r == latex.Greater || r == latex.GreaterEqual || r == latex.NotEqual
+}
+
+func isEquality(r latex.Relation) bool {
+	return r == latex.Equal || r == latex.Defines || r == latex.DefinedBy || r == latex.Equivalent
+}
+
+func (s *statement) makeSteps(report *Report) {
+	f := s.formula
+	for i := range s.Sides {
+		right := &side{Side: &s.Sides[i], formula: f, chain: s, term: tidy(s.Sides[i].Term)}
+		if i > 0 {
+			s.steps = append(s.steps, report.addSign(s.Signs[i-1], s.sides[i-1], right))
+		}
+		s.sides = append(s.sides, right)
+		fault := right.Err
+		if fault == nil && right.term != nil {
+			fault = faultIn(right)
+		}
+		if fault != nil && fault.Kind == latex.Malformed && !f.directed("ignore") {
+			right.term = nil
+			report.addFault(f.span(fault.Span), fault.Message, fault.Suggestion)
+			report.Steps[len(report.Steps)-1].LHS = right.Text
+		}
+	}
+}
+
+func (r *Report) addSign(sign latex.Sign, left, right *side) int {
+	if !isEquality(sign.Relation) && !isInequality(sign.Relation) && sign.Relation != latex.Approx && sign.Relation != latex.Proportional {
+		return -1
+	}
+	f, i := left.formula, len(r.Steps)
+	r.Steps = append(r.Steps, Step{
+		Span: f.span(sign.Span), LeftSpan: f.span(left.Span), RightSpan: f.span(right.Span),
+		Relation: string(sign.Relation), LHS: left.Text, RHS: right.Text, Left: left.term, Right: right.term,
+		Display: f.piece.Display, Chain: i, Finding: i, Verdict: derive.Open,
+	})
+	return i
+}
+
+func (r *Report) addFault(span document.Span, message, suggestion string) {
+	i := len(r.Steps)
+	step := Step{Span: span, LeftSpan: span, RightSpan: span, Chain: i, Finding: i, Verdict: derive.Malformed, Message: message}
+	if suggestion != "" {
+		step.Repairs = []Repair{{Edits: []Edit{{span, suggestion}}, Summary: "write " + suggestion, Suggestion: suggestion}}
+	}
+	r.Steps = append(r.Steps, step)
+}
+
+// clauseReach is how many formulas back a "where" clause may explain.
+const clauseReach = 12
+
+// schedule puts each clause before the statement that it explains.
+func (t *text) schedule() {
+	var host *formula
+	hoisted := 0 // statements moved to the front of host's agenda
+	for _, f := range t.formulas {
+		start := 0
+		for _, s := range f.statements {
+			switch {
+			case len(s.Signs) > 0 && s.cues.has(cueWhere) && !s.attached && host.isExplainedBy(s):
+				host.agenda = slices.Insert(host.agenda, hoisted, s)
+				hoisted++
+			case s.attached:
+				f.agenda = slices.Insert(f.agenda, start, s)
+				start++
+			default:
+				start = len(f.agenda)
+				f.agenda = append(f.agenda, s)
+			}
+		}
+		if slices.ContainsFunc(f.agenda, func(s *statement) bool { return len(s.Signs) > 0 }) && (f.display || len(f.after) > 0 && f.after[0].cue.has(cueWhere)) {
+			host, hoisted = f, 0
+		}
+	}
+}
+
+func (f *formula) isExplainedBy(s *statement) bool {
+	if f == nil || s.formula.index-f.index > clauseReach || s.formula.section != f.section || s.formula.states != f.states ||
+		s.sides[0].term == nil || s.formula.directives != nil {
+		return false
+	}
+	return !slices.ContainsFunc(f.statements, func(host *statement) bool { return host.sides[0].term.Equal(s.sides[0].term) })
+}
+
+// withRole is names with one more entry. Formulas that were read earlier keep the old map.
+func withRole(names map[string]latex.Role, name string, role latex.Role) map[string]latex.Role {
+	const rolesKept = 500
+	if names[name] == role || len(names) >= rolesKept {
+		return names
+	}
+	with := map[string]latex.Role{}
+	maps.Copy(with, names)
+	with[name] = role
+	return with
+}
