@@ -32,6 +32,9 @@ func (c *checker) accuse(l *link, e evidence) bool {
 		!isBalanced(l, r) {
 		return false
 	}
+	if len(l.cites) > 0 && !slices.ContainsFunc(slices.Concat(r.facts, r.extra), l.isCited) {
+		e = min(e, mendable) // it rests on an equation that was not understood
+	}
 	plain := c.isPlain(l, r, e)
 	if plain && c.search(r).Outcome != refute.Differs {
 		plain = false
@@ -57,7 +60,7 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	case result.Rounded || result.Outcome == refute.Differs && isRounded(r.left, r.right):
 		c.decide(l.step, Claims, derive.Plausible, "the sides agree to the digits shown")
 		return true
-	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && (r.facts != nil || r.guessed) || l.isRow() && c.isChoiceOfRoot(l, r):
+	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && (r.facts != nil || r.guessed || e < announced) || l.isRow() && c.isChoiceOfRoot(l, r):
 		return false
 	}
 	c.convict(l, r, result.Witness)
@@ -145,12 +148,9 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	if isClosed(mended.left) && isClosed(mended.right) && m.reading.facts != nil {
 		return e >= chained // between numbers, some edit usually works
 	}
-	if m.from == "" {
-		return true
-	}
 	// If the edit does away with a name, the text may have said somewhere that it is the other.
 	gone := without(atomsIn(m.reading.claim), atomsIn(mended.claim))
-	if len(gone) == 0 || l.isRow() {
+	if len(gone) == 0 || l.isRow() || m.from == "" {
 		return len(gone) == 0
 	}
 	if _, isIndex := c.ranges[m.from]; isIndex && !c.seen[m.from] {
@@ -159,7 +159,7 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	if strings.TrimRight(m.from, "'") == strings.TrimRight(m.to, "'") || strings.EqualFold(m.from, m.to) && c.random[m.from] {
 		return e >= chained && m.reading.claim.Uses(expr.OpDeriv)
 	}
-	return e > lone && c.hasBeside(l, m)
+	return e > lone && !isCapital(m.from) && !isAccented(m.from) && c.hasBeside(l, m)
 }
 
 // hasBeside reports whether the side that m edits has the right name already, next to the wrong one.

@@ -60,11 +60,6 @@ func (c *checker) noteRanges(s *statement) {
 		for part := range side.term.All() {
 			if hasRange(part) && part.Op() != expr.OpIntegral {
 				c.ranges[part.Name()] = [2]*expr.Term{part.Arg(1), part.Arg(2)}
-				for member := range part.Body().All() {
-					if member.Op() == expr.OpIndex && len(member.Args()) == 1 && member.Arg(0).Equal(expr.Sym(part.Name())) && part.Arg(1).IsInt(1) {
-						c.lengths[member.Name()] = part.Arg(2)
-					}
-				}
 			}
 		}
 	}
@@ -141,6 +136,9 @@ func (c *checker) follow(s *statement) {
 			continue
 		}
 		l := &link{step: s.steps[i], relation: sign.Relation, sides: []*side{ch.last, right}, head: ch.head.term}
+		for _, label := range sign.Cites {
+			l.cites = append(l.cites, c.labels[label])
+		}
 		ch.steps = append(ch.steps, l.step)
 		step := c.step(l.step)
 		step.Chain, step.LHS, step.Left = ch.steps[0], ch.last.Text, ch.last.term
@@ -174,7 +172,7 @@ func (c *checker) judge(ch *chain, l *link, last bool) {
 			role = Defines
 		}
 		c.decide(l.step, role, derive.Given, "given, as the directive says")
-	case l.left() == nil || l.right() == nil || ch.broken && first && l.left().Op() == expr.OpApply:
+	case l.left() == nil || l.right() == nil:
 		c.leave(l)
 	case l.relation == latex.Approx:
 		c.approximate(l)

@@ -40,7 +40,6 @@ type checker struct {
 	families    map[string][]*law  // the document's own densities, by name
 	moments     map[string][]*fact // about the expectations of a random variable
 	parameters  map[string]bool
-	lengths     map[string]*expr.Term    // of vectors, by family
 	ranges      map[string][2]*expr.Term // the limits that an index last had
 	seen        map[string]bool          // by [atomOf]
 
@@ -71,7 +70,6 @@ func Document(doc *document.Document, opt Options) *Report {
 		moments:     map[string][]*fact{},
 		families:    map[string][]*law{},
 		parameters:  map[string]bool{},
-		lengths:     map[string]*expr.Term{},
 		postponed:   map[int]bool{},
 		sound:       map[int]bool{},
 		seen:        map[string]bool{},
@@ -113,3 +111,5 @@ func (c *checker) decide(i int, role Role, verdict derive.Verdict, message strin
 	step := c.step(i)
 	step.Role, step.Verdict, step.Message = role, verdict, message
 }
+
+var trace func(*link)

@@ -28,7 +28,7 @@ func (c *checker) isFresh(name, value *expr.Term) bool {
 	}
 	// The document's own definition of a density wins over the library's.
 	if slices.ContainsFunc(c.meanings(core), func(f *fact) bool { return f.guessed }) {
-		return name == core && c.lawOfCall(core) != nil && len(variablesOf(core, value)) == len(arguments(core)) && !value.Uses(expr.OpApply)
+		return value.Uses(expr.OpCases) || name == core && c.lawOfCall(core) != nil && len(variablesOf(core, value)) == len(arguments(core)) && !value.Uses(expr.OpApply)
 	}
 	written, _ := c.defined(value)
 	if core.Op() == expr.OpApply && !isProbability(core.Name()) {
@@ -224,6 +224,14 @@ func (s *side) orZero() *expr.Term {
 func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	first := c.step(steps[0])
 	f := &fact{pattern: name.term, value: value.term, side: value, steps: steps, life: c.lifeOf(ch.statement, c.isBrief(ch, name.term, value.term))}
+	// What is shown in one case ends with it.
+	for _, free := range namesIn(name.term) {
+		for _, a := range c.inForce(free, false) {
+			if a.life.until != 0 && f.life.until == 0 && c.latest(name.term) != nil {
+				f.life = a.life
+			}
+		}
+	}
 	if old := c.latest(name.term); isName(name.term) && f.life.until == 0 && !ch.solved {
 		f.defines = first.Role == Defines || c.wasNamed(name) || old != nil && old.defines
 	}

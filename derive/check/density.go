@@ -109,7 +109,7 @@ func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Te
 // lengthOf is the symbol that the text uses for the number of components of some vectors.
 func (c *checker) lengthOf(variable *expr.Term, parameters []*expr.Term) *expr.Term {
 	for _, vector := range append([]*expr.Term{variable}, parameters...) {
-		if length := c.lengths[familyOf(vector)]; length != nil {
+		if length := c.lengths[familyOf(vector)]; length != nil && vector.Op() != expr.OpNum {
 			return length
 		}
 	}

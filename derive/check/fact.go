@@ -60,6 +60,11 @@ func (c *checker) remember(f *fact) {
 	f.order = c.clock
 	k := keyOf(f.pattern)
 	c.facts[k] = appendBounded(c.facts[k], f)
+	source := c.formula
+	if f.side != nil {
+		source = f.side.formula
+	}
+	source.facts = appendBounded(source.facts, f)
 	for _, name := range namesIn(f.value) {
 		c.mentions[name] = appendBounded(c.mentions[name], f)
 	}
@@ -211,6 +216,9 @@ func (f *fact) bind(variable, t *expr.Term, with expr.Bindings) bool {
 		with[variable.Name()] = t
 	case isLetter(t):
 		with[family] = expr.Lambda("k", expr.Index(familyOf(t), expr.Sym("k")))
+	case t.Op() == expr.OpIndex: // the vector α₀, with members α_{0k}
+		k := expr.Fresh("k", t)
+		with[family] = expr.Lambda(k, expr.Index(t.Name(), append(slices.Clip(t.Args()), expr.Sym(k))...))
 	default:
 		return false
 	}

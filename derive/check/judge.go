@@ -21,6 +21,7 @@ type link struct {
 	relation latex.Relation
 	sides    []*side    // the two of the sign; for a row being solved, then those of the equation before
 	head     *expr.Term // the first side of its chain
+	cites    []*formula // whose labels stand over the sign
 	premise  []int      // the steps of that equation
 
 	readings []*reading // those tried that are about real numbers
@@ -32,6 +33,10 @@ type link struct {
 func (l *link) left() *expr.Term  { return l.sides[0].term }
 func (l *link) right() *expr.Term { return l.sides[1].term }
 func (l *link) isRow() bool       { return len(l.sides) == 4 }
+
+func (l *link) isCited(f *fact) bool {
+	return slices.ContainsFunc(l.cites, func(cited *formula) bool { return cited != nil && slices.Contains(cited.facts, f) })
+}
 
 // agreeing is a reading in which the sides agree at sampled points, or nil.
 func (l *link) agreeing() *reading {
@@ -58,14 +63,20 @@ func (c *checker) examine(l *link) bool {
 	if l.left() == nil || l.right() == nil {
 		return false
 	}
-	var proofs [3]int // by outcome of the screen
+	proofs := [...]int{refute.Unknown: 1, refute.Agrees: 0, refute.Differs: 0}
+	if trace != nil {
+		defer trace(l)
+	}
 	try := func(r *reading) {
 		if r.trial = c.pose(l, r, nil); r.trial == nil {
 			return
 		}
 		l.readings = append(l.readings, r)
-		r.screen = refute.Screen(r.claim, r.lenient)
+		r.screen = screen(r.trial)
 		if r.screen == refute.Differs || proofs[r.screen] == maxProofs || r.screen == refute.Unknown && !isBalanced(l, r) {
+			return
+		}
+		if r.screen == refute.Unknown && (r.doubts != nil || r.extra != nil && l.isRow()) {
 			return
 		}
 		if !r.doubtful {
@@ -97,6 +108,20 @@ func (c *checker) examine(l *link) bool {
 		c.prove(l, r) // it may hold under a condition that the screen did not guess
 	}
 	return l.best != nil
+}
+
+// models lets unknown functions and random variables be evaluated, for a hint.
+var models = refute.Options{Lenient: true, Random: true, Smooth: true}
+
+// screen compares the sides of a trial numerically. Cases that the text has
+// left behind may contradict each other, and are then dropped.
+func screen(t *trial) refute.Outcome {
+	outcome := models.Screen(t.claim, t.lenient)
+	if outcome == refute.Unknown && t.lapsed && !t.claim.Uses(binders...) {
+		t.lenient, t.lapsed = favourable(t.given, t.claim), false
+		return models.Screen(t.claim, t.lenient)
+	}
+	return outcome
 }
 
 // isElementary reports whether a claim is quick to evaluate exactly.
@@ -139,7 +164,7 @@ func (c *checker) prove(l *link, r *reading) bool {
 
 func (c *checker) search(r *reading) refute.Result {
 	if r.searched == nil {
-		r.searched = new(refute.Search(r.claim, r.lenient, refute.Options{Lenient: true, Random: true, Smooth: true}))
+		r.searched = new(refute.Search(r.claim, r.lenient, models))
 	}
 	return *r.searched
 }
@@ -158,7 +183,7 @@ func (c *checker) constraintsOn(l *link, r *reading) []*fact {
 				continue
 			}
 			own := namesIn(written)
-			if !c.doubts(f) && !slices.Contains(r.facts, f) && len(without(own, names)) <= len(own)/4 {
+			if !c.doubts(f) && !slices.Contains(r.facts, f) && (l.isCited(f) || len(without(own, names)) <= len(own)/4) {
 				found = addNew(found, f)
 			}
 		}
@@ -184,6 +209,10 @@ func (c *checker) accept(l *link) {
 	step.Theorems, step.Conditions, step.Uses = []*rules.Theorem{l.result.Theorem}, l.result.Conditions, l.uses()
 	if l.isRow() {
 		step.Role = Solves
+	}
+	if right := l.sides[1]; l.best.doubts != nil && l.best.doubts[1] != nil && slices.Contains(right.Doubts, l.best.doubts[1][0]) {
+		right.term = edits(nil).parse(right, l.best.doubts[1]) // the proof shows what was meant
+		right.settled = true
 	}
 	l.readings = []*reading{l.best}
 	c.watch(l)

@@ -44,8 +44,7 @@ func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role
 
 // isSpace reports whether set is one of vectors or matrices, such as ℝⁿ.
 func isSpace(set *expr.Term) bool {
-	return set != nil && strings.HasPrefix(set.Name(), `\mathbb{`) && strings.Contains(set.Name(), "^") && latex.Relate(expr.Zero, latex.In, set) == nil ||
-		set != nil && set.Op() == expr.OpPow && strings.HasPrefix(set.Arg(0).Name(), `\mathbb{`)
+	return set != nil && set.Op() == expr.OpPow && strings.HasPrefix(set.Arg(0).Name(), `\mathbb{`)
 }
 
 // subjects are the variables that make up the first side, if that is all there is to it.
@@ -132,6 +131,16 @@ func (t *text) terms(visit func(*statement, *expr.Term)) {
 // findMatrices marks the names that the document anywhere treats as matrices or vectors:
 // what is transposed, capitals that are multiplied with such things, and what those act on.
 func (t *text) findMatrices() {
+	t.terms(func(_ *statement, term *expr.Term) {
+		for part := range term.All() {
+			if !term.Uses(expr.OpOpaque) {
+				return
+			}
+			if isTranspose(part) || isMatrixFunction(part) {
+				t.markMatrix(part.Arg(0))
+			}
+		}
+	})
 	const rounds = 3
 	for range rounds {
 		known := len(t.matrices)
@@ -162,8 +171,6 @@ func (s *statement) relation() latex.Relation {
 
 func (t *text) spreadMatrices(part *expr.Term) {
 	switch {
-	case isTranspose(part) || isMatrixFunction(part):
-		t.markMatrix(part.Arg(0))
 	case part.Op() == expr.OpAdd && t.isMatrixValued(part):
 		t.markMatrix(part)
 	case part.Op() == expr.OpMul && slices.ContainsFunc(part.Args(), t.isMatrixValued):
@@ -283,4 +290,27 @@ func variablesIn(t *expr.Term) []*expr.Term {
 		return t.Op() != expr.OpIndex
 	})
 	return found
+}
+
+// findLengths notes how many members each family has, where it is first summed over or listed.
+func (t *text) findLengths() {
+	t.terms(func(_ *statement, term *expr.Term) {
+		if !term.Uses(expr.OpIndex) {
+			return
+		}
+		for part := range term.All() {
+			binder := part
+			if isEnumeration(part) && part.Op() == expr.OpOpaque {
+				binder = part.Arg(0)
+			} else if !hasRange(part) || part.Op() == expr.OpIntegral {
+				continue
+			}
+			for member := range binder.Body().All() {
+				if member.Op() == expr.OpIndex && member.Arg(len(member.Args())-1).Equal(expr.Sym(binder.Name())) &&
+					part.Arg(1).IsInt(1) && t.lengths[member.Name()] == nil && (len(member.Args()) == 1 || isClosed(member.Arg(0))) {
+					t.lengths[member.Name()] = part.Arg(2)
+				}
+			}
+		}
+	})
 }

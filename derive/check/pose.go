@@ -15,6 +15,7 @@ type trial struct {
 	given       []*expr.Term // what a proof may use
 	lenient     []*expr.Term // what a counterexample must satisfy
 
+	lapsed   bool // lenient has assumptions that are no longer in force
 	doubtful bool // it may excuse the step, but not prove it
 	guessed  bool // something in it comes from custom, and not from the text
 }
@@ -54,6 +55,8 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	}
 	t.given = c.usable(append(c.hypotheses(false, about...), given...), r, t)
 	t.lenient = c.usable(append(c.hypotheses(true, about...), given...), r, t)
+	t.lapsed = len(t.lenient) > len(t.given)
+	t.separateMembers()
 	if l.relation == latex.Proportional {
 		return c.poseProportion(l, t)
 	}
@@ -176,7 +179,7 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 		}
 		return t
 	case expr.OpOpaque:
-		if isMatrixFunction(t) {
+		if isMatrixFunction(t) || t.Name() == `\mathrm{d}` && !c.isMatrixValued(t.Arg(0)) {
 			return opaque()
 		}
 		return nil

@@ -145,6 +145,8 @@ func (c *checker) options(l *link, r *reading, t *expr.Term) []*fact {
 	for _, f := range all {
 		switch {
 		case f.proportional && l.relation != latex.Proportional:
+		case !c.doubts(f) && l.isCited(f):
+			sure = slices.Insert(sure, 0, f)
 		case !c.doubts(f):
 			sure = append(sure, f)
 		case !t.Equal(l.head) && len(doubtful) < 2:
@@ -173,7 +175,7 @@ type edits map[*side]*latex.Side
 func (e edits) parse(s *side, doubts []latex.Doubt) *expr.Term {
 	written, edited := e[s]
 	switch {
-	case !edited && doubts == nil:
+	case !edited && (doubts == nil || s.settled):
 		return s.term
 	case !edited:
 		written = s.Side

@@ -22,7 +22,7 @@ func (c *checker) poseProportion(l *link, t *trial) *trial {
 		posed := *t
 		posed.claim = expr.Eq(expr.Mul(t.left, primed(t.right, variables, both)), expr.Mul(primed(t.left, variables, both), t.right))
 		posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
-		if refute.Screen(posed.claim, posed.lenient) == refute.Agrees {
+		if screen(&posed) == refute.Agrees {
 			return &posed
 		}
 		if first == nil {

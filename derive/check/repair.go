@@ -43,7 +43,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 		return len(unshared(atomsIn(r.left), atomsIn(r.right)))
 	}
 	readings := slices.DeleteFunc(slices.Clone(l.readings), func(r *reading) bool {
-		return r.doubtful || r.screen == refute.Unknown && (isElementary(r.claim) || !isBalanced(l, r) || c.search(r).Outcome != refute.Differs)
+		return r.doubtful || r.screen != refute.Differs || !isBalanced(l, r)
 	})
 	if len(readings) == 0 {
 		return nil
@@ -61,7 +61,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 				continue
 			}
 			for _, r := range readings {
-				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && c.agrees(t, r) {
+				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && screen(t) == refute.Agrees {
 					mends = append(mends, &mend{candidate, e, r})
 					break
 				}
@@ -86,14 +86,6 @@ func boolRank(b bool) int {
 		return 1
 	}
 	return 0
-}
-
-// agrees screens a mended reading, by the same means that refuted it.
-func (c *checker) agrees(t *trial, r *reading) bool {
-	if r.screen == refute.Unknown {
-		return refute.Search(t.claim, t.lenient, refute.Options{Lenient: true, Quick: true, Random: true, Smooth: true}).Outcome == refute.Agrees
-	}
-	return refute.Screen(t.claim, t.lenient) == refute.Agrees
 }
 
 // offerRepairs gives each finding the smallest edits after which its steps and their neighbours are proved.

@@ -85,7 +85,8 @@ func (c *checker) solve(ch *chain, l *link) bool {
 		return false
 	}
 	// Rows without arrows may be separate equations, unless the text is already solving.
-	solving := c.step(premises[0].step).Role == Solves || ch.cues.has(cueSolve)
+	role := c.step(premises[0].step).Role
+	solving := role == Solves || role == Assumes && ch.cues.has(cueSolve) && !ch.formula.states
 	e := supposed
 	switch {
 	case ch.Link != nil && len(rows) == 1:

@@ -16,6 +16,8 @@ type text struct {
 	formulas []*formula
 	matrices map[string]bool // by [nameOf]
 	random   map[string]bool
+	lengths  map[string]*expr.Term // of vectors, by family
+	labels   map[string]*formula
 	numbers  map[string]bool // declared to be real
 }
 
@@ -35,6 +37,7 @@ type formula struct {
 
 	before, after []word // the prose up to the formulas on either side
 	cues          cue
+	facts         []*fact    // that it has given
 	directives    []*formula // those that apply to it
 }
 
@@ -55,6 +58,7 @@ type side struct {
 	*latex.Side
 	formula *formula
 	term    *expr.Term // nil if it cannot be read or is malformed
+	settled bool       // term is not the usual reading of it
 	chain   *statement
 	links   []*link // those whose verdicts depend on it
 }
@@ -63,7 +67,7 @@ func (f *formula) span(s latex.Span) document.Span { return f.piece.Span(s.Start
 
 // readText reads every formula, and lists in report a step for each sign and each fault.
 func readText(doc *document.Document, report *Report) *text {
-	t := &text{matrices: map[string]bool{}, random: map[string]bool{}, numbers: map[string]bool{}}
+	t := &text{matrices: map[string]bool{}, random: map[string]bool{}, numbers: map[string]bool{}, lengths: map[string]*expr.Term{}, labels: map[string]*formula{}}
 	t.gather(doc)
 	t.readCues()
 	env := latex.Env{Macros: latex.Macros{}, Guess: true}
@@ -81,7 +85,9 @@ func readText(doc *document.Document, report *Report) *text {
 			}
 		case document.Math:
 			f.directives, waiting = waiting, nil
-			f.read(f.piece.Text, report)
+			for _, label := range append(f.read(report), f.piece.Label) {
+				t.labels[label] = f
+			}
 			env.Names = t.declare(i, env.Names)
 		}
 	}
@@ -90,6 +96,7 @@ func readText(doc *document.Document, report *Report) *text {
 	}
 	t.findMatrices()
 	t.findRandom()
+	t.findLengths()
 	t.schedule()
 	return t
 }
@@ -195,9 +202,9 @@ func endsSentence(tex string) bool {
 	return strings.HasSuffix(strings.TrimSpace(tex), ".")
 }
 
-// read parses the formula's statements and makes their steps.
-func (f *formula) read(tex string, report *Report) {
-	parsed := f.env.Formula(tex)
+// read parses the formula's statements and makes their steps. It returns the formula's labels.
+func (f *formula) read(report *Report) []string {
+	parsed := f.env.Formula(f.piece.Text)
 	for i := range parsed.Statements {
 		s := &statement{Statement: &parsed.Statements[i], formula: f, cues: f.cues}
 		if i > 0 {
@@ -219,6 +226,7 @@ func (f *formula) read(tex string, report *Report) {
 		s.makeSteps(report)
 		f.statements = append(f.statements, s)
 	}
+	return parsed.Labels
 }
 
 func isQuantityStatement(s *statement) bool {

@@ -105,8 +105,7 @@ func (p *parser) series(op expr.Op) *expr.Term {
 // That is the usual reading if another product follows. The result says whether to stop at the next token.
 func (p *parser) productEnd(index string) func() bool {
 	const farthest = 2000 // tokens to look ahead
-	isIndex := func(t token) bool { return t.text == index }
-	last, anotherFollows := -1, false
+	last, anotherFollows, start := -1, false, p.pos
 	for i := p.pos; i < len(p.tokens); i = next(p.tokens, i) {
 		t := &p.tokens[i]
 		if i-p.pos > farthest {
@@ -116,10 +115,10 @@ func (p *parser) productEnd(index string) func() bool {
 			break
 		}
 		anotherFollows = anotherFollows || t.text == `\prod`
-		if among(t.text, `\prod`, `\sum`) && textAt(p.tokens, i+1) == "_" && (textAt(p.tokens, i+2) == index || textAt(p.tokens, i+3) == index) {
-			break // the index is bound afresh
+		if bindsAfresh(p.tokens, i, index) {
+			break
 		}
-		if slices.ContainsFunc(p.tokens[i:next(p.tokens, i)], isIndex) {
+		if mentionsFreely(p.tokens[i:next(p.tokens, i)], index) {
 			last, anotherFollows = i, false
 		}
 	}
@@ -128,8 +127,24 @@ func (p *parser) productEnd(index string) func() bool {
 			return false
 		}
 		last = -1
-		return p.choose(OperatorReach, `\prod`, anotherFollows)
+		bracketed := p.tokens[start].kind == kindOpen && next(p.tokens, start) == p.pos
+		return p.choose(OperatorReach, `\prod`, anotherFollows || bracketed || p.peek().kind == kindTimes)
 	}
+}
+
+// bindsAfresh reports whether a sum or a product over index starts at tokens[i].
+func bindsAfresh(tokens []token, i int, index string) bool {
+	return among(tokens[i].text, `\prod`, `\sum`) && textAt(tokens, i+1) == "_" && (textAt(tokens, i+2) == index || textAt(tokens, i+3) == index)
+}
+
+// mentionsFreely reports whether tokens have index before they bind it afresh.
+func mentionsFreely(tokens []token, index string) bool {
+	for i := 0; i < len(tokens) && !bindsAfresh(tokens, i, index); i++ {
+		if tokens[i].text == index {
+			return true
+		}
+	}
+	return false
 }
 
 // withLaterTerms offers the reading of \sum_k a_k + b_k in which the brackets were left out.
