@@ -116,10 +116,10 @@ var models = refute.Options{Lenient: true, Random: true, Smooth: true}
 // screen compares the sides of a trial numerically. Cases that the text has
 // left behind may contradict each other, and are then dropped.
 func screen(t *trial) refute.Outcome {
-	outcome := models.Screen(t.claim, t.lenient)
+	outcome := refute.Screen(t.claim, t.lenient)
 	if outcome == refute.Unknown && t.lapsed && !t.claim.Uses(binders...) {
 		t.lenient, t.lapsed = favourable(t.given, t.claim), false
-		return models.Screen(t.claim, t.lenient)
+		return refute.Screen(t.claim, t.lenient)
 	}
 	return outcome
 }
