@@ -89,9 +89,8 @@ func (s *scanner) comment(start, from, to, end int) int {
 }
 
 func (s *scanner) directive(from, to int) {
-	const mark = "ergo:"
-	if from = s.skipAny(from, whiteSpace+"%-"); from < to && strings.HasPrefix(s.text[from:to], mark) {
-		s.emit(s.trimmed(Directive, from+len(mark), to))
+	if text, found := strings.CutPrefix(strings.TrimLeft(s.text[from:to], whiteSpace+"%-"), "ergo:"); found {
+		s.emit(s.trimmed(Directive, to-len(text), to))
 	}
 }
 

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ergo/ergo/derive/check"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
+)
+
+// A run is words or a formula within a line.
+type run struct {
+	text    string         // the words, or the formula as a terminal shows it
+	formula *latex.Picture // nil for words
+}
+
+func words(text string) run { return run{text: text} }
+
+func termRun(t *expr.Term) run {
+	picture := latex.Env{}.Typeset(latex.Format(t))
+	return run{latex.Unicode(t), &picture}
+}
+
+func texRun(env latex.Env, tex string) run {
+	picture := env.Typeset(tex)
+	return run{picture.Text(), &picture}
+}
+
+// A note is a labelled line beneath a step.
+type note struct {
+	label string
+	runs  []run
+}
+
+func (n note) plain() string {
+	var b strings.Builder
+	for _, r := range n.runs {
+		b.WriteString(r.text)
+	}
+	return b.String()
+}
+
+func listed[T any](items []T, lang Language, show func(T) run) []run {
+	var runs []run
+	for i, item := range items {
+		if i > 0 {
+			runs = append(runs, words(lang.pick(", ", "、")))
+		}
+		runs = append(runs, show(item))
+	}
+	return runs
+}
+
+func ruleNote(label string, used []*rules.Rule, lang Language) note {
+	return note{label, listed(used, lang, func(rule *rules.Rule) run { return words(rule.Name(string(lang))) })}
+}
+
+// evidence is what a verdict rests on besides the built-in rules: conditions, users' axioms, a counterexample.
+func evidence(step *check.Step, lang Language) []note {
+	var notes []note
+	if len(step.Conditions) > 0 {
+		notes = append(notes, note{lang.pick("if", "条件"), listed(step.Conditions, lang, termRun)})
+	}
+	if _, axioms := rulesOf(step.Theorems...); len(axioms) > 0 {
+		notes = append(notes, ruleNote(lang.pick("rests on your axiom", "利用者の公理に依存"), axioms, lang))
+	}
+	// An English message usually gives the counterexample in its own words.
+	if w := step.Witness; w != nil && (lang != English || !strings.Contains(step.Message, w.String())) {
+		notes = append(notes, counterexample(step, lang))
+	}
+	return notes
+}
+
+func counterexample(step *check.Step, lang Language) note {
+	w := step.Witness
+	var runs []run
+	for _, a := range w.Point.Assignments() {
+		runs = append(runs, texRun(latex.Env{}, a.Name+" = "+a.Value), words(lang.pick(", ", "、")))
+	}
+	if len(runs) > 0 {
+		runs[len(runs)-1] = words(lang.pick(" gives ", " のとき、"))
+	}
+	outcome := fmt.Sprintf(lang.pick("%s on the left and %s on the right", "左辺は %s、右辺は %s"), w.Left, w.Right)
+	if w.Left == "" && w.Undefined == "" {
+		outcome = lang.pick("a false claim", "主張は成り立ちません")
+	} else if w.Undefined != "" {
+		outcome = lang.pick("no value: ", "値が定まりません：") + w.Undefined
+	}
+	return note{lang.pick("counterexample", "反例"), append(runs, words(outcome))}
+}
