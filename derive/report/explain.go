@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/ergo/ergo/expr/latex"
 )
 
@@ -25,10 +27,16 @@ func (t Terminal) Explain(f File, lang Language) {
 			fmt.Fprintf(t.Out, "%s\n\n", text)
 		}
 		for _, r := range b.rows {
+			const width = 76
+			start := "      "
 			if r.left != nil {
-				fmt.Fprintf(t.Out, "    %s\n", Printable(r.left.text))
+				if start = "    " + Printable(r.left.text) + " "; uniseg.StringWidth(start+r.right.text) > width {
+					start = strings.TrimRight(start, " ") + "\n      "
+				}
+			} else if len(r.steps) != 1 || r.step.Chain == r.steps[0] {
+				start = "    "
 			}
-			fmt.Fprintf(t.Out, "    %s\n", Printable(r.right.text))
+			fmt.Fprintln(t.Out, start+Printable(r.right.text))
 			if r.step != nil {
 				fmt.Fprintf(t.Out, "        %s, %s: %s\n", t.paint(colorOf(r.step.Verdict), lang.verdict(r.step.Verdict)), lang.line(r), Printable(r.reason(lang)))
 				t.notes("        ", r.notes(lang))

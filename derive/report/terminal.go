@@ -14,6 +14,8 @@ import (
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/check"
 	"github.com/ergo/ergo/derive/document"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
 )
 
 // A Terminal prints for a person, as a compiler would. Write errors are left
@@ -109,7 +111,8 @@ const (
 	contextBytes = 100 // likewise, within its line
 )
 
-// excerpt prints the lines of a step. A short step has its sides underlined; in a long one that would hide the sign.
+// excerpt prints the lines of a step. A short step has its sides underlined.
+// A long one is cut down to the lines near its sign, and its sides follow as they were read.
 func (t Terminal) excerpt(source *document.Source, step *check.Step) {
 	first, last := lineRange(step)
 	marks := []mark{{step.Span.Start, max(step.Span.End, step.Span.Start+1), "^"}}
@@ -128,13 +131,29 @@ func (t Terminal) excerpt(source *document.Source, step *check.Step) {
 	}
 	previous := 0
 	for _, n := range slices.Sorted(maps.Keys(lines)) {
-		if previous > 0 && n > previous+1 {
-			t.gutter("...", "")
+		if n > previous+2 {
+			if previous > 0 {
+				t.gutter("...", "")
+			}
+			previous = n - 1
 		}
-		text, offset := source.Line(n)
-		t.line(n, text, offset, marks, colorOf(step.Verdict))
-		previous = n
+		for previous = max(previous, first-1); previous < n; {
+			previous++
+			text, offset := source.Line(previous)
+			t.line(previous, text, offset, marks, colorOf(step.Verdict))
+		}
 	}
+	if last-first >= contextLines && step.Left != nil && step.Right != nil {
+		t.notes("  ", []note{{"left", []run{abridged(step.Left)}}, {"right", []run{abridged(step.Right)}}})
+	}
+}
+
+func abridged(t *expr.Term) run {
+	text := latex.Unicode(t)
+	if end := runeBoundary(text, 4*contextBytes); end < len(text) {
+		text = text[:end] + "..."
+	}
+	return words(text)
 }
 
 func lineRange(step *check.Step) (first, last int) {
