@@ -128,10 +128,13 @@ func drawUpdate(prior, posterior *curve, caption template.HTML, lang Language) p
 	}
 }
 
-func caption(at refute.Point, lang Language) template.HTML {
+func caption(at refute.Point, form string, lang Language) template.HTML {
 	runs := listed(at.Assignments(), lang, func(a refute.Assignment) run { return texRun(latex.Env{}, a.Name+" = "+a.Value) })
 	if len(runs) == 0 {
 		return ""
+	}
+	if form != "" {
+		runs = append(runs, words(" ("+form+")"))
 	}
 	return inlineHTML(slices.Concat([]run{words(lang.pick("An example, at ", "例："))}, runs)...)
 }
