@@ -83,7 +83,7 @@ func examples(variable string, given, terms []*expr.Term) iter.Seq[refute.Point]
 		}
 	}
 	return func(yield func(refute.Point) bool) {
-		for _, tenths := range [][]int64{{20, 50, 100, 70, 3}, {100, 3, 20, 50}, {3, 100, 20, 50}} {
+		for _, tenths := range [][]int64{{20, 50, 100, 70, 3}, {100, 3, 20, 50}, {3, 100, 20, 50}, {10, 5}} {
 			chosen := given
 			for n, name := range names {
 				for i := range tenths {

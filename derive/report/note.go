@@ -57,8 +57,8 @@ func ruleNote(label string, used []*rules.Rule, lang Language) note {
 	return note{label, listed(used, lang, func(rule *rules.Rule) run { return words(rule.Name(string(lang))) })}
 }
 
-// evidence is what a verdict rests on besides the built-in rules: conditions, users' axioms, a counterexample.
-func evidence(step *check.Step, lang Language) []note {
+// provisos are what a proof rests on besides the text and the built-in rules: conditions, and users' axioms.
+func provisos(step *check.Step, lang Language) []note {
 	var notes []note
 	if len(step.Conditions) > 0 {
 		notes = append(notes, note{lang.pick("if", "条件"), listed(step.Conditions, lang, termRun)})
@@ -66,9 +66,14 @@ func evidence(step *check.Step, lang Language) []note {
 	if _, axioms := rulesOf(step.Theorems...); len(axioms) > 0 {
 		notes = append(notes, ruleNote(lang.pick("rests on your axiom", "利用者の公理に依存"), axioms, lang))
 	}
-	// An English message usually gives the counterexample in its own words.
-	if w := step.Witness; w != nil && (lang != English || !strings.Contains(step.Message, w.String())) {
-		notes = append(notes, counterexample(step, lang))
+	return notes
+}
+
+// evidence is what a step's message leaves unsaid.
+func evidence(step *check.Step) []note {
+	notes := provisos(step, English)
+	if w := step.Witness; w != nil && !strings.Contains(step.Message, w.String()) {
+		notes = append(notes, counterexample(step, English))
 	}
 	return notes
 }

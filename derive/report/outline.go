@@ -39,7 +39,9 @@ type outliner struct {
 	env     latex.Env
 	pending map[string][]int // for each file, the steps not yet placed, by position
 	blocks  []block
-	open    bool // the last block is a paragraph that may go on
+	open    bool                     // the last block is a paragraph that may go on
+	values  map[string]latex.Picture // the last right side of a chain, by its first side
+	head    string                   // the first side of the chain being set
 	above   struct {
 		step        *check.Step
 		left, right latex.Picture
@@ -47,7 +49,7 @@ type outliner struct {
 }
 
 func outline(f File, lang Language) []block {
-	o := outliner{File: f, lang: lang, env: latex.Env{Macros: latex.Macros{}}, pending: map[string][]int{}}
+	o := outliner{File: f, lang: lang, env: latex.Env{Macros: latex.Macros{}}, pending: map[string][]int{}, values: map[string]latex.Picture{}}
 	for i := range f.Steps {
 		o.pending[f.Steps[i].Span.File] = append(o.pending[f.Steps[i].Span.File], i)
 	}
@@ -113,6 +115,7 @@ func (o *outliner) heading(piece *document.Piece) {
 		}
 	}
 	o.blocks, o.open, o.above.step = append(o.blocks, title), false, nil
+	clear(o.values)
 }
 
 // formula places a piece and its steps. An inline formula stays in its
@@ -172,11 +175,21 @@ func (o *outliner) row(i int, piece *document.Piece, first bool) row {
 	above := o.above
 	o.above.step, o.above.left, o.above.right = step, *left.formula, *right.formula
 	continues := !first && above.step != nil && above.step.RightSpan == step.LeftSpan
+	before, goesOn := o.values[left.text]
+	if !goesOn || continues {
+		before = *left.formula
+	}
+	if !continues {
+		o.head = left.text
+	}
+	if step.Relation == "=" {
+		o.values[o.head] = *right.formula
+	}
 	switch {
 	case step.Role == check.Solves && above.step != nil && !continues:
 		*left.formula, *right.formula = left.formula.Against(above.left), right.formula.Against(above.right)
 	case step.Verdict != derive.Given:
-		*right.formula = right.formula.Against(*left.formula)
+		*right.formula = right.formula.Against(before)
 	}
 	sign := texRun(o.env, step.Relation)
 	whole := sign.formula.Then(*right.formula)
@@ -196,12 +209,21 @@ func (o *outliner) side(tex string, read *expr.Term) run {
 }
 
 // notes are all that explains the row's verdict, but for its rules.
-func (r row) notes(lang Language) []note { return append(evidence(r.step, lang), r.repairs...) }
+func (r row) notes(lang Language) []note {
+	notes := provisos(r.step, lang)
+	if r.step.Witness != nil {
+		notes = append(notes, counterexample(r.step, lang))
+	}
+	return append(notes, r.repairs...)
+}
 
 // reason is the names of the step's rules, or else its message.
 func (r row) reason(lang Language) string {
 	if used, _ := rulesOf(r.step.Theorems...); len(used) > 0 {
 		return ruleNote("", used, lang).plain()
+	}
+	if w := r.step.Witness; w != nil && strings.Contains(r.step.Message, w.String()) {
+		return lang.meaning(r.step.Verdict)
 	}
 	if lang == English {
 		return oneLine(headline(r.step))

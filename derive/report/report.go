@@ -54,7 +54,7 @@ func (f File) Findings(strict bool) []Finding {
 // summary is the finding in one line, for formats that have no room for more.
 func (f Finding) summary() string {
 	parts := []string{headline(f.Step)}
-	for _, n := range evidence(f.Step, English) {
+	for _, n := range evidence(f.Step) {
 		parts = append(parts, n.label+": "+n.plain())
 	}
 	for _, repair := range f.Repairs {

@@ -59,7 +59,7 @@ func (t Terminal) Findings(f File, findings []Finding) {
 			t.paint(colorOf(finding.Verdict), string(finding.Verdict)+":"), Printable(oneLine(headline(finding.Step))))
 		source := f.Source(finding.Span.File)
 		t.excerpt(source, finding.Step)
-		t.notes("  ", evidence(finding.Step, English))
+		t.notes("  ", evidence(finding.Step))
 		for _, later := range finding.Also {
 			fmt.Fprintf(t.Out, "  the same slip breaks the step at %d:%d\n", later.Span.Line, later.Span.Column)
 		}
@@ -91,7 +91,7 @@ func (t Terminal) Claim(c Claim) {
 	if used, _ := rulesOf(step.Theorems...); len(used) > 0 {
 		t.notes("  ", []note{ruleNote("by", used, English)})
 	}
-	t.notes("  ", evidence(step, English))
+	t.notes("  ", evidence(step))
 }
 
 func (t Terminal) notes(indent string, notes []note) {

@@ -35,7 +35,7 @@ func (x *box) against(old *box) *box {
 
 // rowAgainst keeps the common start and end of two rows. Between them it
 // compares place by place if the rows have one shape, and otherwise marks all
-// but the compound parts that have only moved.
+// but the compound parts that have kin there.
 func rowAgainst(row, old []*box) []*box {
 	var out []*box
 	for len(row) > 0 && len(old) > 0 && row[0].same(old[0]) {
@@ -51,21 +51,39 @@ func rowAgainst(row, old []*box) []*box {
 		}
 		return append(out, row[end:]...)
 	}
-	const nearby = 50 // parts of the old row in which one that moved is looked for
 	start := 0
 	for i := 0; i <= end; i++ {
-		if i < end && (row[i].children == nil || !slices.ContainsFunc(old[:min(len(old), nearby)], row[i].same)) {
-			continue
+		var kin *box
+		if i < end {
+			if kin = row[i].kinAmong(old); kin == nil {
+				continue
+			}
 		}
 		if start < i {
 			// The empty neighbours keep a sign at either end of the run an infix operator.
 			out = append(out, changed(slices.Concat([]*box{leaf("mi", "", "", "")}, row[start:i], []*box{leaf("mi", "", "", "")})...))
 		}
 		if start = i + 1; i < end {
-			out = append(out, row[i])
+			out = append(out, row[i].against(kin))
 		}
 	}
 	return append(out, row[end:]...)
+}
+
+// kinAmong finds the part of an old row that x is, or else one that x shares its base or a half with.
+func (x *box) kinAmong(old []*box) *box {
+	const nearby = 50
+	old = old[:min(len(old), nearby)]
+	i := slices.IndexFunc(old, x.same)
+	if i < 0 && x.tag != "mrow" {
+		i = slices.IndexFunc(old, func(y *box) bool {
+			return y.tag == x.tag && len(x.children) == 2 && len(y.children) == 2 && (x.children[0].same(y.children[0]) || x.tag == "mfrac" && x.children[1].same(y.children[1]))
+		})
+	}
+	if i < 0 || x.children == nil {
+		return nil
+	}
+	return old[i]
 }
 
 // Then is p with next to the right of it.

@@ -12,7 +12,7 @@ import (
 
 var pictures = []struct{ source, tex, text string }{
 	{`\dfrac{a+1}2 x^2_i`, `\frac{a + 1}{2}x_{i}^{2}`, "(a + 1)/2 xᵢ²"},
-	{`\left(\hat\mu'\right]^{-1}`, `\left(\hat{\mu}^{\prime}\right]^{- 1}`, "(μ̂′]⁻¹"},
+	{`\left(\hat\mu'\right]^{-1}`, `\left(\hat{\mu}'\right]^{- 1}`, "(μ̂′]⁻¹"},
 	{`{n \choose k} \sqrt[3]{y}`, `{\binom{n}{k}}\sqrt[{3}]{y}`, "(n choose k)y^(1/3)"},
 	{`\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}`, `\left(\begin{array}{cc}1 & 2 \\ {}3 & 4\end{array}\right)`, "(1 2; 3 4)"},
 	{`\operatorname{Var}[\mathbf{x}] \label{v} \text{ if $y$}`, `\mathrm{Var}[\boldsymbol{x}]\text{ if }y`, "Var[x] if y"},
@@ -35,6 +35,7 @@ func TestOnlyTheChangedPartIsMarked(t *testing.T) {
 		{`c \frac{x^{a}}{b}`, `c \frac{x^{d}}{b}`, "d"},
 		{`2 (x + x + 1)`, `2 (3y + 1)`, "3y"},
 		{`x`, `x`, ""},
+		{`p q^{a} r`, `q^{b} s`, "bs"},
 	} {
 		page := Env{}.Typeset(c[1]).Against(Env{}.Typeset(c[0])).MathML()
 		assert.Equal(t, c[2], tags.ReplaceAllString(strings.Join(marked.FindAllString(page, -1), ""), ""))

@@ -163,14 +163,14 @@ func (s *setter) argument(raw []token, i int) (*box, int) {
 }
 
 func (s *setter) scripts(base *box, raw []token, i int) (*box, int) {
-	var below, above []*box
+	var below, above, primes []*box
 	for ; i < len(raw); i++ {
 		e, _ := s.words.lookUp(raw[i].text)
 		if e.kind != kindScript {
 			break
 		}
 		if e.text == "'" {
-			above = append(above, leaf("mo", ` lspace="0" rspace="0"`, "′", `\prime`))
+			primes = append(primes, leaf("mo", ` lspace="0" rspace="0"`, "′", "'"))
 			continue
 		}
 		script, end := s.argument(raw, i+1)
@@ -187,7 +187,14 @@ func (s *setter) scripts(base *box, raw []token, i int) (*box, int) {
 	if base.tag == "mrow" && len(base.children) == 0 {
 		base = leaf("mrow", "", "", "{}")
 	}
+	if primes != nil { // the character is already raised
+		if base = rowOf(append([]*box{base}, primes...)...); above != nil {
+			base.tex = "{" + strings.Repeat("#", len(base.children)) + "}"
+		}
+	}
 	switch {
+	case above == nil && below == nil:
+		return base, i
 	case above == nil:
 		return compound(tags[0], "#_{#}", base, rowOf(below...)), i
 	case below == nil:
