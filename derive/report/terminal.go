@@ -65,7 +65,7 @@ func (t Terminal) Findings(f File, findings []Finding) {
 		}
 		for i, repair := range finding.Repairs {
 			fmt.Fprintf(t.Out, "  %s %s\n", t.paint(green, [...]string{"fix:", "or:"}[min(i, 1)]), Printable(oneLine(repair.Summary)))
-			if len(repair.Edits) == 1 && len(finding.Repairs) == 1 {
+			if len(repair.Edits) == 1 {
 				t.repairedLine(f.Source(repair.Edits[0].Span.File), repair.Edits[0])
 			}
 		}
