@@ -67,7 +67,6 @@ func updatePlot(u update, lang Language) (plot, bool) {
 // examples chooses values that satisfy given for all in terms but the variable.
 // Where the text is silent on a range only some will make a density, so there are a few kinds.
 func examples(variable string, given, terms []*expr.Term) iter.Seq[refute.Point] {
-	given = slices.DeleteFunc(expr.Conjuncts(given...), func(t *expr.Term) bool { return t.Has(variable) })
 	var names []string
 	for _, t := range terms {
 		for _, name := range expr.FreeSymbols(t) {
@@ -76,6 +75,9 @@ func examples(variable string, given, terms []*expr.Term) iter.Seq[refute.Point]
 			}
 		}
 	}
+	given = slices.DeleteFunc(expr.Conjuncts(given...), func(t *expr.Term) bool {
+		return slices.ContainsFunc(expr.FreeSymbols(t), func(name string) bool { return !slices.Contains(names, name) })
+	})
 	var needed []*expr.Term // the members of families that these read need values too
 	for _, t := range terms {
 		if !t.Op().IsProposition() {
