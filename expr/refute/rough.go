@@ -54,13 +54,14 @@ var indeterminate = rough{v: math.NaN()}
 
 func (x rough) Finite() bool { return math.Abs(x.v)+x.err <= math.MaxFloat64 }
 
+// Sign leaves a margin, since err may be the whole of the error and is itself rounded.
 func (x rough) Sign() (int, bool) {
 	switch {
 	case !x.Finite():
 		return 0, false
-	case x.v > x.err:
+	case x.v > 1.25*x.err:
 		return 1, true
-	case x.v < -x.err:
+	case x.v < -1.25*x.err:
 		return -1, true
 	}
 	return 0, x.err == 0
