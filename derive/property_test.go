@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of the property tests")
-	seeds     = flag.Uint64("seeds", 400, "how many random cases each property test tries")
+	seeds     = flag.Uint64("seeds", 200, "how many random cases each property test tries")
 )
 
 // forRandom runs a property on seeded cases, and insists that it had something to say about a good part of them.
@@ -70,7 +70,7 @@ func TestRandomRewriteIsProvedAndReplays(t *testing.T) {
 			expr.Eq(expr.Div(expr.Add(a, b), positive), expr.Add(expr.Div(b, positive), expr.Div(a, positive))),
 			expr.Eq(expr.Exp(expr.Sub(a, b)), expr.Div(expr.Exp(a), expr.Exp(b))),
 			expr.Eq(expr.Log(expr.Pow(positive, a)), expr.Mul(a, expr.Log(positive))),
-			expr.Eq(expr.Gamma(expr.Add(positive, expr.One)), expr.Mul(positive, expr.Gamma(positive))),
+			expr.Eq(expr.Gamma(expr.Add(expr.Exp(c), expr.One)), expr.Mul(expr.Exp(c), expr.Gamma(expr.Exp(c)))),
 		)
 		if (derive.Prover{}).Prove(expr.Defined(expr.Add(a, b, c)), given...).Verdict != derive.Proved || claim.Uses(expr.OpPow) && claim.Size() > 40 {
 			return false

@@ -110,7 +110,10 @@ func (g *Goal) apply(step Step, closed bool) bool {
 	}) {
 		return false
 	}
-	sc.Keep(notes...)
+	for _, note := range notes {
+		note.Minor = note.Kind == normal.Law
+		sc.Keep(note)
+	}
 	g.value, g.done = value, true
 	return true
 }

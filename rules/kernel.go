@@ -143,8 +143,8 @@ func withImplied(given []*expr.Term) []*expr.Term {
 // instance looks up a step's rule, and notes its use.
 func (k *kernel) instance(step Step) Statement {
 	r := k.rules.Lookup(step.Rule)
-	if r == nil {
-		normal.Fail("there is no rule %q", step.Rule)
+	if r == nil || r.Law {
+		normal.Fail("there is no rule %q that a proof can name", step.Rule)
 	}
 	statement, err := r.Statement()
 	if err != nil {
@@ -185,7 +185,7 @@ func requireDefined(sc *normal.Scope, claim *expr.Term) {
 func (k *kernel) credit(t *Theorem, notes []normal.Note) {
 	count := func(notes []normal.Note, id string) (n int) {
 		for _, note := range notes {
-			if note.Law == id {
+			if note.Law == id && !note.Minor {
 				n++
 			}
 		}
@@ -201,7 +201,7 @@ func (k *kernel) credit(t *Theorem, notes []normal.Note) {
 		}
 		t.used, t.axioms = append(t.used, r), union(t.axioms, k.rules.restsOn[r])
 		isLemma := slices.ContainsFunc(t.proof.Lemmas, func(s Step) bool { return s.Rule == r.ID })
-		if isLemma || k.sides[0] == nil && k.sides[1] == nil && !t.proof.Opaque || count(k.sides[0], r.ID) != count(k.sides[1], r.ID) {
+		if isLemma || k.sides[0] == nil && k.sides[1] == nil && count(notes, r.ID) > 0 && !t.proof.Opaque || count(k.sides[0], r.ID) != count(k.sides[1], r.ID) {
 			t.moves = append(t.moves, r)
 		}
 	}

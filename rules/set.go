@@ -70,9 +70,9 @@ func (s *Set) WithDerived(r *Rule, proof *Theorem) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The kernel takes a named function to be smooth, which the functions put for it need not be.
+	// The kernel takes a named function to be smooth, and a symbol not to be random. What is put for them need not be so.
 	conclusion := statement.Conclusion()
-	if !proof.Claim().Equal(conclusion) || !sameTerms(proof.given, statement.When) || len(proof.conditions) > 0 || conclusion.Uses(expr.OpApply) {
+	if !proof.Claim().Equal(conclusion) || !sameTerms(proof.given, statement.When) || len(proof.conditions) > 0 || conclusion.Uses(expr.OpApply, expr.OpExpect) {
 		return nil, r.errorAt(r.Line, fmt.Errorf("the theorem does not derive it"))
 	}
 	out, err := s.With(r)

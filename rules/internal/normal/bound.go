@@ -175,7 +175,7 @@ func (sc *Scope) byTransform(f Frac) (signs Signs) {
 	}
 	signs = sc.closedSigns(f)
 	sc.Attempt(func() {
-		for _, transform := range []func(Frac) (Frac, bool){sc.squared, sc.logarithmic, sc.exponential} {
+		for _, transform := range []func(Frac) (Frac, bool){sc.increasing, sc.squared, sc.logarithmic, sc.exponential} {
 			if signs != AnySign {
 				return
 			}

@@ -68,7 +68,7 @@ func (sc *Scope) gamma(x Frac) Frac {
 		return poly.Const(poly.FromRat(new(big.Rat).SetInt(new(big.Int).MulRange(1, int64(n-1)))))
 	}
 	base, shift := sc.anchor(x)
-	if shift != 0 {
+	for range min(max(shift, -shift), 4) {
 		sc.law("gamma-recurrence")
 	}
 	if base.IsConst() && base.Coef == half {

@@ -28,21 +28,8 @@ func (sc *Scope) isFractional(f Frac) bool {
 }
 
 func (sc *Scope) isWholePolynomial(f Frac) bool {
-	if !f.Coef.IsInt() || slices.ContainsFunc(f.Factors, func(factor poly.Factor) bool { return factor.Exp < 0 }) {
-		return false
-	}
-	monomials := poly.Poly{{Mono: f.Mono}}
-	for _, factor := range f.Factors { // their coefficients are whole already
-		monomials = append(monomials, factor.Base.Poly...)
-	}
-	for _, summand := range monomials {
-		for _, power := range summand.Mono {
-			if !power.Exp.IsInt() || power.Exp.Sign() < 0 || !sc.isWholeAtom(power.Var) {
-				return false
-			}
-		}
-	}
-	return true
+	// The coefficients of its factors are whole already.
+	return f.Coef.IsInt() && isTotal(f) && !slices.ContainsFunc(f.Vars(), func(v poly.Var) bool { return !sc.isWholeAtom(v) })
 }
 
 func (sc *Scope) isWholeAtom(v poly.Var) (whole bool) {

@@ -21,6 +21,10 @@ func (sc *Scope) integral(t *expr.Term) Frac {
 	if !sc.Has(length, Nonnegative) {
 		sc.wish(length)
 	}
+	if c := sc.singularPoint(t); c != nil {
+		sc.law("split-at-singularity")
+		return sc.Add(sc.Normal(withRange(t, t.Arg(1), c)), sc.Normal(withRange(t, c, t.Arg(2))))
+	}
 	isFinite := from.Infinity == 0 && to.Infinity == 0
 	return sc.linear(t, "integral",
 		func(t *expr.Term) (Frac, bool) { return length, isFinite && t.Body().IsInt(1) },
@@ -31,6 +35,36 @@ func (sc *Scope) integral(t *expr.Term) Frac {
 			}
 			return sc.convergent(v)
 		})
+}
+
+// singularPoint looks for a point strictly inside the range at which the sign of something changes,
+// if the integrand is not shown to be defined throughout. An integral may be improper there too.
+func (sc *Scope) singularPoint(t *expr.Term) (point *expr.Term) {
+	if !t.Body().Uses(expr.OpAbs, expr.OpCases, expr.OpLog) {
+		return nil
+	}
+	t = sc.Apart(t)
+	inner := sc.Inside(t)
+	notes, _ := sc.Attempt(func() { inner.Normal(t.Body()) })
+	needs := Props(notes, Need)
+	if !slices.ContainsFunc(needs, func(need *expr.Term) bool { return need.Has(t.Name()) && !IsConvergence(need) }) {
+		return nil
+	}
+	sc.Attempt(func() {
+		for _, prop := range append(needs, Props(notes, Wish)...) {
+			if op := prop.Op(); op != expr.OpLt && op != expr.OpNe {
+				continue
+			}
+			c, ok := inner.Coefficients(inner.Difference(prop.Arg(0), prop.Arg(1)), inner.Normal(expr.Sym(t.Name())))
+			if ok && len(c) == 2 {
+				if root := sc.Term(sc.Quo(c[0].Neg(), c[1])); sc.Holds(expr.And(expr.Lt(t.Arg(1), root), expr.Lt(root, t.Arg(2)))) {
+					point = root
+					return
+				}
+			}
+		}
+	})
+	return point
 }
 
 // isContinuous reports whether an integrand is made of continuous functions and is defined at the bounds too.

@@ -123,12 +123,34 @@ func (sc *Scope) intrinsicBounds(v poly.Var) []bound {
 		if a.name == parity {
 			return between(constant(-1), poly.One, false)
 		}
+	case expr.OpSum:
+		bounds = sc.sumBounds(a.term)
 	case expr.OpSym, expr.OpIndex:
 		return nil
 	}
 	if signs := sc.intrinsicSigns(v); signs.side() != 0 {
 		bounds = append(bounds, bound{Frac{}, signs.side(), signs.strict()})
 	}
+	return bounds
+}
+
+// sumBounds bounds a finite sum of one atom by the number of its terms times a bound on each.
+func (sc *Scope) sumBounds(t *expr.Term) (bounds []bound) {
+	if t.Uses(expr.OpInf) || t.Body().Op() != expr.OpIndex {
+		return nil
+	}
+	sc.peek(t, func(inner *Scope, body Frac) {
+		v, ok := body.Var()
+		if !ok {
+			return
+		}
+		count := sc.plus(sc.Difference(t.Arg(2), t.Arg(1)), 1)
+		for _, b := range inner.boundsOf(v) {
+			if !sc.Mentions(b.value, sc.Apart(t).Name()) && isTotal(b.value) && sc.Has(count, Nonnegative) {
+				bounds = append(bounds, bound{sc.Mul(count, b.value), b.side, b.strict && sc.isInhabited(t)})
+			}
+		}
+	})
 	return bounds
 }
 

@@ -90,7 +90,7 @@ func (sc *Scope) operate(op expr.Op, name string, args ...Frac) Frac {
 	case expr.OpPi, expr.OpSym, expr.OpIndex:
 		return sc.atom(op, name, args...)
 	case expr.OpAdd:
-		return sc.Add(args...)
+		return sc.remembered(sc.Add(args...), args)
 	case expr.OpNeg:
 		return args[0].Neg()
 	case expr.OpDiv:

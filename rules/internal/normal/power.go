@@ -70,7 +70,7 @@ func (sc *Scope) numericPower(base Frac, e poly.Q) Frac {
 			powers = append(powers, sc.VarPow(sc.variable(expr.OpPow, root, p.base), exp))
 		}
 	}
-	if len(powers) > 1 {
+	if _, isVar := base.Var(); len(powers) > 1 || len(base.Mono) > 0 && !isVar {
 		sc.law("split-power")
 	}
 	return sc.Mul(powers...)

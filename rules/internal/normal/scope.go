@@ -271,13 +271,6 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 			sc.learnSign(sc.Sub(c[0], scaled), strict)
 		}
 	}
-	sc.Attempt(func() {
-		if logs, ok := sc.logarithmic(rest); ok && sc.nesting < 2 {
-			sc.nesting++
-			defer func() { sc.nesting-- }()
-			sc.learnSign(logs, strict)
-		}
-	})
 	if strict && sc.IsInteger(rest) {
 		rest, strict = sc.plus(rest, -1), false
 	}
@@ -285,5 +278,12 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 		sc.facts = append(sc.facts, fact{p, strict})
 	}
 	sc.forgetDoubts()
+	sc.Attempt(func() {
+		if logs, ok := sc.logarithmic(rest); ok && sc.nesting < 2 {
+			sc.nesting++
+			defer func() { sc.nesting-- }()
+			sc.learnSign(logs, strict)
+		}
+	})
 	return len(unknown) <= 1
 }

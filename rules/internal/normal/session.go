@@ -32,7 +32,8 @@ type Session struct {
 
 	atoms     []*atom // by variable
 	byHead    map[head][]poly.Var
-	exponents []Frac // the arguments of the exponential atoms
+	exponents []Frac                     // the arguments of the exponential atoms
+	squares   map[*poly.Primitive][]Frac // polynomials as they were written, where that shows their sign
 	angles    []angleUnit
 	refined   bool // an angle's unit has shrunk, so earlier forms are stale
 	notes     []Note
@@ -44,15 +45,16 @@ type Session struct {
 
 // NewScope starts a session, with no hypotheses, that will take the given number of steps.
 func NewScope(steps int) *Scope {
-	return &Scope{Session: &Session{Ring: poly.NewRing(steps), byHead: map[head][]poly.Var{}}}
+	return &Scope{Session: &Session{Ring: poly.NewRing(steps), byHead: map[head][]poly.Var{}, squares: map[*poly.Primitive][]Frac{}}}
 }
 
 // A Note records something about how a normal form was reached.
 type Note struct {
-	Kind NoteKind
-	Law  string        // for a Law or an Advice, the rule's ID
-	Prop *expr.Term    // for a Need or a Wish
-	With expr.Bindings // for an Advice, the values of the rule's variables
+	Kind  NoteKind
+	Law   string        // for a Law or an Advice, the rule's ID
+	Prop  *expr.Term    // for a Need or a Wish
+	Minor bool          // the law only served a rule that was advised
+	With  expr.Bindings // for an Advice, the values of the rule's variables
 }
 
 // NoteKind says what a Note is.
@@ -113,10 +115,6 @@ func (s *Session) provided(tolerable func(need *expr.Term) bool, work func()) bo
 	return err == nil
 }
 
-func (s *Session) law(id string) {
-	if last := len(s.notes) - 1; last < 0 || s.notes[last].Law != id {
-		s.Keep(Note{Kind: Law, Law: id})
-	}
-}
+func (s *Session) law(id string) { s.Keep(Note{Kind: Law, Law: id}) }
 
 func (s *Session) need(prop *expr.Term) { s.Keep(Note{Kind: Need, Prop: prop}) }

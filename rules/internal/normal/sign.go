@@ -139,7 +139,51 @@ func (sc *Scope) evident(base Frac) Signs {
 			break
 		}
 	}
+	if written := sc.squares[base.Factors[0].Base]; written != nil && !total.strict() {
+		sum := Zero
+		for _, summand := range written {
+			sum = sum.plus(sc.Signs(summand))
+		}
+		total &= sum
+	}
 	return total
+}
+
+// remembered returns a sum, and keeps its terms if one is the square of a polynomial, since multiplying out hides that.
+func (sc *Scope) remembered(sum Frac, terms []Frac) Frac {
+	hasSquare := func(f Frac) bool {
+		return slices.ContainsFunc(f.Factors, func(factor poly.Factor) bool { return factor.Exp > 0 && factor.Exp%2 == 0 })
+	}
+	if sum.IsZero() || !slices.ContainsFunc(terms, hasSquare) {
+		return sum
+	}
+	for _, factor := range sum.Factors {
+		if factor.Exp != 1 || sc.squares[factor.Base] != nil {
+			continue
+		}
+		scale := sc.Quo(factor.Base.Frac(), sum)
+		written := make([]Frac, len(terms))
+		for i, term := range terms {
+			written[i] = sc.Mul(term, scale)
+		}
+		if !slices.ContainsFunc(written, func(f Frac) bool { return !isTotal(f) }) {
+			sc.squares[factor.Base] = written
+		}
+	}
+	return sum
+}
+
+// isTotal reports whether f has a value for all values of its variables: it has no denominator and no root.
+func isTotal(f Frac) bool {
+	summands := poly.Poly{{Mono: f.Mono}}
+	for _, factor := range f.Factors {
+		if summands = append(summands, factor.Base.Poly...); factor.Exp < 0 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(summands, func(s poly.Summand) bool {
+		return slices.ContainsFunc(s.Mono, func(p poly.Power) bool { return !p.Exp.IsInt() || p.Exp.Sign() < 0 })
+	})
 }
 
 type signQuery struct {

@@ -38,8 +38,8 @@ func (sc *Scope) Powers(f Frac) (poly.Q, []Power) {
 			continue
 		}
 		base, exponent := sc.asPower(v)
-		if a := sc.atoms[v]; a.op == expr.OpPow && a.name == "" && !sc.Has(base, Nonzero) {
-			powers = append(powers, Power{p.base, poly.Const(p.exp)}) // exponents of 0 do not add
+		if a := sc.atoms[v]; a.op == expr.OpPow && a.name != root && (!p.exp.IsInt() || !sc.Has(base, Nonzero)) {
+			powers = append(powers, Power{p.base, poly.Const(p.exp)}) // exponents of 0 do not add, nor do those of a negative number multiply
 		} else if i := slices.IndexFunc(powers, func(q Power) bool { return poly.Same(q.Base, base) }); i >= 0 {
 			powers[i].Exponent = sc.Add(powers[i].Exponent, exponent.Scale(p.exp))
 		} else {
@@ -90,7 +90,7 @@ func (sc *Scope) Term(f Frac) *expr.Term {
 		return sc.termOf(v)
 	}
 	coef, powers := sc.Powers(f)
-	if len(powers) == 1 && powers[0].Exponent.Is(1) && coef.Abs().Is(1) {
+	if len(powers) == 1 && powers[0].Exponent.Is(1) && coef.Abs().Is(1) && isPolynomial(powers[0].Base) {
 		return sc.baseTerm(powers[0].Base.Scale(coef))
 	}
 	return sc.Product(coef, powers)
@@ -175,7 +175,7 @@ func (sc *Scope) baseTerm(f Frac) *expr.Term {
 	if v, ok := f.Neg().Var(); ok {
 		return expr.Neg(sc.termOf(v))
 	}
-	if len(f.Factors) == 0 {
+	if !isPolynomial(f) {
 		return sc.Term(f)
 	}
 	plus, minus := sc.sides(f)
@@ -183,6 +183,11 @@ func (sc *Scope) baseTerm(f Frac) *expr.Term {
 		plus = append(plus, expr.Neg(t))
 	}
 	return expr.Add(plus...)
+}
+
+// isPolynomial reports whether f is a number times one polynomial of several summands.
+func isPolynomial(f Frac) bool {
+	return len(f.Mono) == 0 && len(f.Factors) == 1 && f.Factors[0].Exp == 1
 }
 
 // sides multiplies out a polynomial into the summands that are added and those that are taken away.
@@ -227,7 +232,7 @@ func (sc *Scope) termOf(v poly.Var) *expr.Term {
 
 // comparison writes op(0, f) with the summands that f takes away moved to the left.
 func (sc *Scope) comparison(op expr.Op, f Frac) *expr.Term {
-	if len(f.Mono) > 0 || len(f.Factors) != 1 || f.Factors[0].Exp != 1 {
+	if !isPolynomial(f) {
 		if f.Coef.Sign() < 0 {
 			return expr.Call(op, sc.Term(f.Neg()), expr.Zero)
 		}

@@ -48,7 +48,7 @@ func (sc *Scope) vanishes(f Frac) bool {
 
 func (sc *Scope) hasEquations() bool { return slices.ContainsFunc(sc.props, isEquation) }
 
-// The next three rewrite a polynomial as another of the same sign.
+// The next four rewrite a polynomial as another of the same sign.
 
 // balance writes a polynomial as a − b, where a has the highest power of v and b has none.
 func (sc *Scope) balance(f Frac, v poly.Var) (a, b Frac, gap poly.Q, ok bool) {
@@ -64,6 +64,27 @@ func hasRootOf(f Frac, v poly.Var) bool {
 	return slices.ContainsFunc(f.Factors, func(factor poly.Factor) bool {
 		return slices.ContainsFunc(factor.Base.Poly, func(s poly.Summand) bool { return !s.Mono.Exp(v).IsInt() })
 	})
+}
+
+// increasing is ±(u − w) for F(u) − F(w), where F is erf, arctan or arcsin, which are odd, or ψ between positive numbers.
+func (sc *Scope) increasing(f Frac) (Frac, bool) {
+	summands := sc.Summands(f)
+	if len(summands) != 2 || summands[0].Coef.Abs().Cmp(summands[1].Coef.Abs()) != 0 {
+		return f, false
+	}
+	var heads [2]head
+	var args [2]Frac
+	for i, summand := range summands {
+		v, ok := summand.Scale(summand.Coef.Inv()).Var()
+		a := sc.atoms[v]
+		isOdd := a.op == expr.OpErf || a.op == expr.OpAtan || a.op == expr.OpAsin
+		isDigamma := a.op == expr.OpPolygamma && a.args[0].IsZero() && summands[0].Coef.Sign() != summands[1].Coef.Sign()
+		if !ok || !isOdd && !(isDigamma && sc.Has(a.args[1], Positive)) {
+			return f, false
+		}
+		heads[i], args[i] = a.head, a.args[len(a.args)-1].Scale(summand.Coef)
+	}
+	return sc.Add(args[:]...), heads[0] == heads[1]
 }
 
 // squared is ±(a² − b²) for a − b, where a has a square root or an absolute value and b has the sign of a.
