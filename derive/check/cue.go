@@ -36,6 +36,7 @@ const (
 	cueFunction
 	cueComplex
 
+	cueWith   // explains the formula before, if it comes straight after it
 	cueCopula // joins a name to its kind
 	cueAnd    // joins two names
 	cueOf     // ends the description of a name
@@ -55,7 +56,7 @@ var cueWords = []struct {
 	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* consider writing
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
 		とお とし とする とします と置 定義 置き換 置換 仮定 令 设 設 记 定义`},
-	{cueWhere, `where wherein with here wobei mit où avec donde onde em_que ここで ただし 但し 其中 这里`},
+	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},
 	{cueIf, `if when whenever case unless for at e.g wenn falls si se quando cuando lorsque caso
 		のとき の時 の場合 ならば 例えば 若 如果 当`},
 	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies
@@ -85,6 +86,7 @@ var cueWords = []struct {
 	{cueFunction, `function functions funktion* fonction* función função 関数 函数`},
 	{cueComplex, `complex imaginary komplex* 複素 虚数 复数`},
 
+	{cueWith, `with mit avec con com`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
 	{cueAnd, `and und et y e と や 和`},
 	{cueOf, `of with in from following that which whose and to for on between の`},

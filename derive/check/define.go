@@ -32,7 +32,7 @@ func (c *checker) isFresh(name, value *expr.Term) bool {
 	}
 	written, _ := c.defined(value)
 	if core.Op() == expr.OpApply && !isProbability(core.Name()) {
-		return !written.HasFamily(core.Name()) && (name == core || !written.Uses(expr.OpDeriv))
+		return !overlap(functionsIn(written), functionsIn(core)[:1]) && (name == core || !written.Uses(expr.OpDeriv))
 	}
 	return !occursIn(written, core) && !occursIn(value, core)
 }

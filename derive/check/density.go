@@ -21,6 +21,7 @@ type law struct {
 	support    []*expr.Term
 	ranges     []*expr.Term // of the parameters
 	steps      []int
+	form       int  // its place among the rival forms, from 1
 	guessed    bool // it is one of the library's, and the text does not give it
 
 	unsettled bool   // the prose after its formula may yet give the support
@@ -42,8 +43,8 @@ func libraryLaws(name string) []*law {
 		return laws.([]*law)
 	}
 	var laws []*law
-	for _, form := range d.Forms {
-		w := &law{variable: latex.MustParse(form.Variable), density: latex.MustParse(form.Formula), guessed: true}
+	for i, form := range d.Forms {
+		w := &law{form: i + 1, variable: latex.MustParse(form.Variable), density: latex.MustParse(form.Formula), guessed: true}
 		for _, parameter := range form.Parameters {
 			w.parameters = append(w.parameters, latex.MustParse(parameter))
 		}
@@ -98,7 +99,7 @@ func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Te
 		with["K"] = c.lengthOf(variable, parameters)
 	}
 	subst := func(props []*expr.Term) []*expr.Term { return expr.Conjuncts(expr.Subst(expr.And(props...), with)) }
-	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed}
+	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form}
 	if w.vector {
 		w.variable = expr.Sym(familyOf(variable))
 	}
@@ -205,7 +206,11 @@ func (c *checker) distribute(ch *chain, right *side) {
 			}
 		}
 		if subjects != nil {
-			c.assume([]*expr.Term{prop}, subjects, assumption{life: c.lifeOf(ch.statement, false)}, false)
+			// The ends of a closed range, such as p = 0, are seldom meant, so a proof states what it needs of them.
+			isEnd := laws[0].guessed && unquantified(prop).Op() == expr.OpLe && !slices.ContainsFunc(slices.Concat(laws[0].ranges, laws[0].support), func(other *expr.Term) bool {
+				return unquantified(other).Op() == expr.OpInteger && slices.Contains(namesIn(other), subjects[0])
+			})
+			c.assume([]*expr.Term{prop}, subjects, assumption{life: c.lifeOf(ch.statement, false), doubtful: isEnd}, false)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 // maxProofs bounds the calls of the prover for one link, among readings
 // whose sides agree numerically and again among those that cannot be evaluated.
-const maxProofs = 3
+const maxProofs = 2
 
 // A link is the claim that a sign makes.
 type link struct {
@@ -27,6 +27,7 @@ type link struct {
 	readings []*reading // those tried that are about real numbers
 	best     *reading   // the one that is proved
 	result   derive.Result
+	proofs   [3]int // the calls of the prover, by outcome of the screen
 	mends    []*mend
 }
 
@@ -63,51 +64,73 @@ func (c *checker) examine(l *link) bool {
 	if l.left() == nil || l.right() == nil {
 		return false
 	}
-	proofs := [...]int{refute.Unknown: 1, refute.Agrees: 0, refute.Differs: 0}
 	if trace != nil {
 		defer trace(l)
 	}
-	try := func(r *reading) {
-		if r.trial = c.pose(l, r, nil); r.trial == nil {
-			return
-		}
-		l.readings = append(l.readings, r)
-		r.screen = screen(r.trial)
-		if r.screen == refute.Differs || proofs[r.screen] == maxProofs || r.screen == refute.Unknown && !isBalanced(l, r) {
-			return
-		}
-		if r.screen == refute.Unknown && (r.doubts != nil || r.extra != nil && l.isRow()) {
-			return
-		}
-		if !r.doubtful {
-			proofs[r.screen]++
-		}
-		if !c.prove(l, r) && r.screen == refute.Agrees && isElementary(r.claim) {
-			// Floating point cannot see a small difference between large numbers.
-			if result := c.search(r); result.Outcome == refute.Differs {
-				r.screen = refute.Differs
-			}
-		}
-	}
 	for r := range c.readings(l) {
-		if l.best != nil && (!r.usual || l.result.Verdict == derive.Proved) || l.isRow() && !r.usual {
+		if !r.usual && (l.best != nil || l.isRow()) {
 			break
 		}
-		if try(r); l.result.Verdict == derive.Proved {
-			break
+		if c.try(l, r); l.best != nil && !c.mayDischarge(l.result.Conditions) {
+			return true
 		}
 	}
-	if l.best == nil && l.fullest() != nil {
-		for _, r := range slices.Compact([]*reading{l.readings[0], l.fullest()}) {
-			if extra := c.constraintsOn(l, r); extra != nil && l.best == nil {
-				try(&reading{facts: r.facts, extra: extra, usual: true})
-			}
+	if l.fullest() == nil || l.best != nil {
+		return l.best != nil
+	}
+	for _, r := range slices.Compact([]*reading{l.readings[0], l.fullest()}) {
+		if extra := c.constraintsOn(l, r); extra != nil && l.best == nil && !l.isRow() {
+			c.try(l, &reading{facts: r.facts, extra: extra, usual: true})
 		}
 	}
-	if r := l.fullest(); l.best == nil && r != nil && isElementary(r.claim) && isBalanced(l, r) && !l.isRow() {
+	if r := l.fullest(); l.best == nil && isElementary(r.claim) && !l.isRow() && r.extra == nil && len(unshared(atomsIn(r.left), atomsIn(r.right))) <= 1 {
 		c.prove(l, r) // it may hold under a condition that the screen did not guess
 	}
 	return l.best != nil
+}
+
+// try screens a reading, and asks for a proof if it may hold.
+func (c *checker) try(l *link, r *reading) {
+	if r.trial = c.pose(l, r, nil); r.trial == nil {
+		return
+	}
+	l.readings, r.screen = append(l.readings, r), screen(r.trial)
+	switch {
+	case r.doubtful || r.screen == refute.Differs || l.proofs[r.screen] == maxProofs:
+		return
+	case r.screen == refute.Unknown && (r.doubts != nil || !isBalanced(l, r)):
+		return
+	case r.screen == refute.Agrees && l.proofs[r.screen] == 0:
+		if lean := c.pruned(l, r); lean != r {
+			l.readings, r = append(l.readings, lean), lean
+		}
+	}
+	l.proofs[r.screen]++
+	// Floating point cannot see a small difference between large numbers.
+	if !c.prove(l, r) && r.screen == refute.Agrees && isElementary(r.claim) && c.search(r).Outcome == refute.Differs {
+		r.screen = refute.Differs
+	}
+}
+
+// pruned is a reading without the facts that its sides agree without.
+func (c *checker) pruned(l *link, r *reading) *reading {
+	for i := len(r.facts) - 2; i >= 0 && len(r.facts) > 2; i-- {
+		lean := &reading{doubts: r.doubts, facts: slices.Delete(slices.Clone(r.facts), i, i+1), extra: r.extra, screen: refute.Agrees}
+		if lean.trial = c.pose(l, lean, nil); lean.trial != nil && !lean.doubtful && screen(lean.trial) == refute.Agrees {
+			r = lean
+		}
+	}
+	return r
+}
+
+// mayDischarge reports whether writing out a definition could make one of the conditions needless.
+func (c *checker) mayDischarge(conditions []*expr.Term) bool {
+	return slices.ContainsFunc(conditions, func(condition *expr.Term) bool {
+		if condition.Op() == expr.OpDefined && condition.Arg(0).Op() == expr.OpExpect {
+			return c.meanings(condition.Arg(0)) != nil
+		}
+		return slices.ContainsFunc(variablesIn(condition), func(v *expr.Term) bool { return c.latest(v) != nil })
+	})
 }
 
 // models lets unknown functions and random variables be evaluated, for a hint.
@@ -116,10 +139,10 @@ var models = refute.Options{Lenient: true, Random: true, Smooth: true}
 // screen compares the sides of a trial numerically. Cases that the text has
 // left behind may contradict each other, and are then dropped.
 func screen(t *trial) refute.Outcome {
-	outcome := refute.Screen(t.claim, t.lenient)
+	outcome := models.Screen(t.claim, t.lenient)
 	if outcome == refute.Unknown && t.lapsed && !t.claim.Uses(binders...) {
 		t.lenient, t.lapsed = favourable(t.given, t.claim), false
-		return refute.Screen(t.claim, t.lenient)
+		return models.Screen(t.claim, t.lenient)
 	}
 	return outcome
 }

@@ -33,6 +33,7 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 			for _, w := range c.lawsOfCall(t) {
 				facts = append(facts, w.fact(t, w.density))
 			}
+			facts = append(facts, c.likelihoods(t)...)
 		}
 	case t.Name() == latex.Variance && len(args) == 1:
 		means(expr.Sub(expect(expr.Pow(args[0], expr.Two)), expr.Pow(expect(args[0]), expr.Two)))
@@ -54,6 +55,25 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 		}
 		for _, w := range c.laws[variable] {
 			facts = append(facts, w.fact(t, w.density.With(variable, args[0])))
+		}
+	}
+	return facts
+}
+
+// likelihoods reads p(y | θ) as the density of y, where y has a law with θ among its parameters.
+func (c *checker) likelihoods(call *expr.Term) []*fact {
+	before, after := barred(call)
+	if !isProbability(call.Name()) || len(before) != 1 || !isVariable(before[0]) {
+		return nil
+	}
+	laws := c.laws[nameOf(before[0])]
+	if vector := c.laws[nameOf(before[0])+"_"]; laws == nil && vector != nil && vector[0].vector {
+		laws = vector
+	}
+	var facts []*fact
+	for _, w := range laws {
+		if w.guessed && w.variable.Equal(before[0]) && len(without(namesIn(after...), namesIn(w.parameters...))) == 0 {
+			facts = append(facts, w.fact(call, w.density))
 		}
 	}
 	return facts
@@ -102,10 +122,10 @@ func (c *checker) randomVariable(t *expr.Term) *expr.Term {
 }
 
 func (w *law) fact(pattern, value *expr.Term) *fact {
-	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed}
+	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed, form: w.form}
 	if pattern.Op() == expr.OpApply && w.guessed {
 		f.given = slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
-			return !slices.ContainsFunc(unquantified(prop).Args(), isVariable)
+			return !slices.ContainsFunc(unquantified(prop).Args(), isVariable) || unquantified(prop).Op() == expr.OpLe
 		})
 	}
 	return f

@@ -25,27 +25,31 @@ func (c *checker) offerPremise(l *link) {
 
 // premisesOf lists the equations from which l may follow, the likeliest first.
 func (c *checker) premisesOf(ch *chain, l *link) []*link {
-	if ch.attached || ch.cues.has(cueWhere) && ch.Link == nil || !ch.formula.display && ch.Link == nil && !ch.cues.has(cueThen|cueSolve) {
+	if ch.attached || ch.Link == nil && (ch.cues.has(cueWhere) || !ch.formula.display && !ch.cues.has(cueThen|cueSolve)) {
 		return nil
 	}
-	letters := func(l *link) []string {
-		var letters []string
-		for _, name := range namesIn(l.left(), l.right()) {
-			letters = addNew(letters, letterOf(name))
-		}
-		return letters
-	}
 	var found []*link
-	own := letters(l)
+	own := lettersIn(l)
 	for _, premise := range slices.Backward(c.equations) {
-		missing := len(without(own, letters(premise)))
-		isValue := isQuantity(premise.left()) && !isSetting(premise) && c.step(premise.step).Role != Solves
-		if len(found) < premisesKept && len(own) > 0 && (ch.follows(premise) && (missing < len(own) || !isValue) ||
-			missing <= len(own)/3 && (!isValue || missing == 0 && isVariable(l.left()))) && !(isValue && premise.left().Equal(l.left())) {
+		missing := len(without(own, lettersIn(premise)))
+		// A quantity's value is a fact, which serves by being written out, unless the row solves for something in it.
+		if isQuantity(premise.left()) && !isSetting(premise) && c.step(premise.step).Role != Solves &&
+			(!occursIn(expr.Eq(l.left(), l.right()), premise.left()) || premise.left().Equal(l.left())) {
+			continue
+		}
+		if len(found) < premisesKept && missing < len(own) && (ch.follows(premise) || missing <= len(own)/4) {
 			found = append(found, premise)
 		}
 	}
 	return found
+}
+
+func lettersIn(l *link) []string {
+	var letters []string
+	for _, name := range namesIn(l.left(), l.right()) {
+		letters = addNew(letters, letterOf(name))
+	}
+	return letters
 }
 
 // follows reports whether the chain comes straight after an equation, as the next row or after an arrow.

@@ -163,6 +163,8 @@ func (t *text) readCues() {
 		begun := true
 		if i > 0 && t.formulas[i-1].display && endsSentence(t.formulas[i-1].piece.Text) {
 			sentence = 0
+		} else if first := slices.IndexFunc(f.before, func(w word) bool { return !w.gap }); i > 0 && first >= 0 && f.before[first].cue.has(cueWith) {
+			f.before[first].cue |= cueWhere
 		}
 		before := f.before
 		for f.display && len(before) > 0 && before[len(before)-1].gap {
@@ -218,6 +220,9 @@ func (f *formula) read(report *Report) []string {
 		}
 		if s.Words != "" {
 			said := cuesOf(s.Words)
+			if said.has(cueWith) {
+				said |= cueWhere
+			}
 			s.attached = s.attached || i > 0 && said.has(cueWhere|cueIf) && !said.has(cueThen)
 			if s.cues |= said; said.has(moods) {
 				s.cues = s.cues&^moods | said&moods

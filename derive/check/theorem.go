@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
 )
 
 // postpone sets aside what a theorem states until its proof has ended. It reports whether l is such a statement.
@@ -62,7 +63,7 @@ func (c *checker) closeProof() {
 	for _, l := range c.claims {
 		last := c.latest(l.left())
 		switch {
-		case c.examine(l) && c.isEstablished(l.uses()):
+		case c.examine(l) && c.isEstablished(l.left(), l.uses()):
 			c.accept(l)
 		case l.best != nil || l.agreeing() != nil:
 			c.step(l.step).Message = "the statement of a theorem; it agrees with the end of its proof, not all of which is proved"
@@ -74,12 +75,13 @@ func (c *checker) closeProof() {
 }
 
 // isEstablished reports whether steps, and all that they use, are proved or given, and one at least is proved.
-func (c *checker) isEstablished(steps []int) bool {
+// None may merely state a value of head.
+func (c *checker) isEstablished(head *expr.Term, steps []int) bool {
 	proved, seen := len(steps) == 0, map[int]bool{}
 	for steps = slices.Clone(steps); len(steps) > 0; steps = steps[1:] {
 		step := c.step(steps[0])
 		if !seen[steps[0]] {
-			if !step.Holds() && step.Verdict != derive.Given {
+			if !step.Holds() && (step.Verdict != derive.Given || step.Role == States && step.Left.Equal(head)) {
 				return false
 			}
 			seen[steps[0]], proved, steps = true, proved || step.Holds(), append(steps, step.Uses...)
