@@ -239,7 +239,7 @@ func TestLogIsRightInEveryOctave(t *testing.T) {
 }
 
 func TestLogFactorialMatchesLogGamma(t *testing.T) {
-	for k := 0.0; k < 1024; k += 11 {
+	for k := 0.0; k < 2048; k += 23 {
 		require.True(t, checkBound(t, LogFactorial(k).Fine(), exactBall(k+1).LogGamma()))
 	}
 }
@@ -254,7 +254,7 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 		"log of a negative":    LogOf(-1).TimesCount(0).RoundAbsolute(),
 		"heavy logarithm":      LogOf(3).TimesCount(1e6).RoundAbsolute(),
 		"multiple of log 0":    LogOf(0).Times(Exact(1e-300).Factor()).RoundAbsolute(),
-		"factorial off table":  LogFactorial(1024).RoundAbsolute(),
+		"factorial off table":  LogFactorial(2048).RoundAbsolute(),
 		"log-Gamma at a pole":  Exact(0).LogGamma().RoundAbsolute(),
 		"cancelled Fine":       Exact(1).Div(Exact(3)).Scale(3).Plus(-1).Round(),
 		"underflowed Fine":     Product(1e-200, 1e-200).Scale(1e300).Round(),

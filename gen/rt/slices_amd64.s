@@ -6,7 +6,7 @@
 
 // func sumOfLogsAVX2(n int, c *float64, x *float64, table *float64, shift float64) (hi float64, lo float64, weight float64, octave float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $32-72
+TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         n+0(FP), AX
 	MOVQ         c+8(FP), CX
 	MOVQ         x+16(FP), DX
@@ -23,43 +23,52 @@ TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $32-72
 loop:
 	VMOVUPD     (DX)(SI*8), Y5
 	VPADDQ      constant0<>+0(SB), Y5, Y6
-	VPSRLQ      $0x26, Y6, Y7
-	VANDPD      constant1<>+0(SB), Y7, Y7
-	VMOVUPD     Y7, (SP)
-	VANDPD      constant2<>+0(SB), Y6, Y7
-	VADDPD      Y7, Y5, Y12
+	VANDPD      constant1<>+0(SB), Y6, Y7
+	VADDPD      Y7, Y5, Y8
 	VSUBPD      Y7, Y5, Y5
-	VDIVPD      Y12, Y5, Y5
+	VDIVPD      Y8, Y5, Y5
 	VPSRLQ      $0x34, Y6, Y6
-	VORPD       constant4<>+0(SB), Y6, Y6
-	VSUBPD      constant3<>+0(SB), Y6, Y6
-	VANDPD      constant5<>+0(SB), Y6, Y7
+	VORPD       constant3<>+0(SB), Y6, Y6
+	VSUBPD      constant2<>+0(SB), Y6, Y6
+	VANDPD      constant4<>+0(SB), Y6, Y7
 	VMAXPD      Y7, Y4, Y4
-	MOVQ        (SP), DI
-	MOVQ        16(SP), R8
-	VMOVUPD     (BX)(DI*1), X8
-	VINSERTF128 $0x01, (BX)(R8*1), Y8, Y8
-	MOVQ        8(SP), DI
-	MOVQ        24(SP), R8
+	MOVL        4(DX)(SI*8), DI
+	ADDL        $0x00000200, DI
+	SHRL        $0x06, DI
+	ANDL        $0x00003ff0, DI
+	MOVL        20(DX)(SI*8), R8
+	ADDL        $0x00000200, R8
+	SHRL        $0x06, R8
+	ANDL        $0x00003ff0, R8
 	VMOVUPD     (BX)(DI*1), X9
 	VINSERTF128 $0x01, (BX)(R8*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y7
-	VUNPCKHPD   Y9, Y8, Y12
-	VFMADD231PD constant6<>+0(SB), Y6, Y7
-	VFMADD231PD constant7<>+0(SB), Y6, Y12
-	VMULPD      constant8<>+0(SB), Y5, Y6
-	VFMADD213PD constant9<>+0(SB), Y5, Y6
-	VFMADD231PD Y6, Y5, Y12
+	MOVL        12(DX)(SI*8), DI
+	ADDL        $0x00000200, DI
+	SHRL        $0x06, DI
+	ANDL        $0x00003ff0, DI
+	MOVL        28(DX)(SI*8), R8
+	ADDL        $0x00000200, R8
+	SHRL        $0x06, R8
+	ANDL        $0x00003ff0, R8
+	VMOVUPD     (BX)(DI*1), X10
+	VINSERTF128 $0x01, (BX)(R8*1), Y10, Y10
+	VUNPCKLPD   Y10, Y9, Y7
+	VUNPCKHPD   Y10, Y9, Y8
+	VFMADD231PD constant5<>+0(SB), Y6, Y7
+	VFMADD231PD constant6<>+0(SB), Y6, Y8
+	VMULPD      constant7<>+0(SB), Y5, Y6
+	VFMADD213PD constant8<>+0(SB), Y5, Y6
+	VFMADD231PD Y6, Y5, Y8
 	VMOVUPD     (CX)(SI*8), Y5
-	VADDPD      constant10<>+0(SB), Y5, Y6
-	VSUBPD      constant10<>+0(SB), Y6, Y6
+	VADDPD      constant9<>+0(SB), Y5, Y6
+	VSUBPD      constant9<>+0(SB), Y6, Y6
 	VADDPD      Y0, Y6, Y13
 	VFMADD231PD Y13, Y7, Y1
 	VSUBPD      Y6, Y5, Y6
 	VFMADD231PD Y6, Y7, Y2
 	VADDPD      Y0, Y5, Y6
-	VFMADD231PD Y6, Y12, Y2
-	VANDPD      constant5<>+0(SB), Y5, Y5
+	VFMADD231PD Y6, Y8, Y2
+	VANDPD      constant4<>+0(SB), Y5, Y5
 	VADDPD      Y5, Y3, Y3
 	ADDQ        $0x04, SI
 
@@ -69,48 +78,57 @@ test:
 	XCHGQ        SI, AX
 	SUBQ         SI, AX
 	NEGQ         AX
-	LEAQ         constant11<>+24(SB), DI
+	LEAQ         constant10<>+24(SB), DI
 	VMOVUPD      (DX)(SI*8), Y5
 	VPADDQ       constant0<>+0(SB), Y5, Y6
-	VPSRLQ       $0x26, Y6, Y7
-	VANDPD       constant1<>+0(SB), Y7, Y7
-	VMOVUPD      Y7, (SP)
-	VANDPD       constant2<>+0(SB), Y6, Y7
+	VANDPD       constant1<>+0(SB), Y6, Y7
 	VADDPD       Y7, Y5, Y8
 	VSUBPD       Y7, Y5, Y5
 	VDIVPD       Y8, Y5, Y5
 	VPSRLQ       $0x34, Y6, Y6
-	VORPD        constant4<>+0(SB), Y6, Y6
-	VSUBPD       constant3<>+0(SB), Y6, Y6
-	VANDPD       constant5<>+0(SB), Y6, Y7
+	VORPD        constant3<>+0(SB), Y6, Y6
+	VSUBPD       constant2<>+0(SB), Y6, Y6
+	VANDPD       constant4<>+0(SB), Y6, Y7
 	VMAXPD       Y7, Y4, Y4
-	MOVQ         (SP), DX
-	MOVQ         16(SP), R8
-	VMOVUPD      (BX)(DX*1), X10
-	VINSERTF128  $0x01, (BX)(R8*1), Y10, Y10
-	MOVQ         8(SP), DX
-	MOVQ         24(SP), R8
-	VMOVUPD      (BX)(DX*1), X11
-	VINSERTF128  $0x01, (BX)(R8*1), Y11, Y11
-	VUNPCKLPD    Y11, Y10, Y7
-	VUNPCKHPD    Y11, Y10, Y8
-	VFMADD231PD  constant6<>+0(SB), Y6, Y7
-	VFMADD231PD  constant7<>+0(SB), Y6, Y8
-	VMULPD       constant8<>+0(SB), Y5, Y6
-	VFMADD213PD  constant9<>+0(SB), Y5, Y6
+	MOVL         4(DX)(SI*8), R8
+	ADDL         $0x00000200, R8
+	SHRL         $0x06, R8
+	ANDL         $0x00003ff0, R8
+	MOVL         20(DX)(SI*8), R9
+	ADDL         $0x00000200, R9
+	SHRL         $0x06, R9
+	ANDL         $0x00003ff0, R9
+	VMOVUPD      (BX)(R8*1), X11
+	VINSERTF128  $0x01, (BX)(R9*1), Y11, Y11
+	MOVL         12(DX)(SI*8), R8
+	ADDL         $0x00000200, R8
+	SHRL         $0x06, R8
+	ANDL         $0x00003ff0, R8
+	MOVL         28(DX)(SI*8), DX
+	ADDL         $0x00000200, DX
+	SHRL         $0x06, DX
+	ANDL         $0x00003ff0, DX
+	VMOVUPD      (BX)(R8*1), X12
+	VINSERTF128  $0x01, (BX)(DX*1), Y12, Y12
+	VUNPCKLPD    Y12, Y11, Y7
+	VUNPCKHPD    Y12, Y11, Y8
+	VFMADD231PD  constant5<>+0(SB), Y6, Y7
+	VFMADD231PD  constant6<>+0(SB), Y6, Y8
+	VMULPD       constant7<>+0(SB), Y5, Y6
+	VFMADD213PD  constant8<>+0(SB), Y5, Y6
 	VFMADD231PD  Y6, Y5, Y8
 	VMOVUPD      (CX)(SI*8), Y5
 	VANDPD       (DI)(AX*8), Y5, Y5
 	VANDPD       (DI)(AX*8), Y0, Y0
-	VADDPD       constant10<>+0(SB), Y5, Y6
-	VSUBPD       constant10<>+0(SB), Y6, Y6
+	VADDPD       constant9<>+0(SB), Y5, Y6
+	VSUBPD       constant9<>+0(SB), Y6, Y6
 	VADDPD       Y0, Y6, Y9
 	VFMADD231PD  Y9, Y7, Y1
 	VSUBPD       Y6, Y5, Y6
 	VFMADD231PD  Y6, Y7, Y2
 	VADDPD       Y0, Y5, Y0
 	VFMADD231PD  Y0, Y8, Y2
-	VANDPD       constant5<>+0(SB), Y5, Y0
+	VANDPD       constant4<>+0(SB), Y5, Y0
 	VADDPD       Y0, Y3, Y3
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
@@ -141,71 +159,65 @@ DATA constant0<>+16(SB)/8, $0x0000020000000000
 DATA constant0<>+24(SB)/8, $0x0000020000000000
 GLOBL constant0<>(SB), RODATA|NOPTR, $32
 
-DATA constant1<>+0(SB)/8, $0x0000000000003ff0
-DATA constant1<>+8(SB)/8, $0x0000000000003ff0
-DATA constant1<>+16(SB)/8, $0x0000000000003ff0
-DATA constant1<>+24(SB)/8, $0x0000000000003ff0
+DATA constant1<>+0(SB)/8, $0xfffffc0000000000
+DATA constant1<>+8(SB)/8, $0xfffffc0000000000
+DATA constant1<>+16(SB)/8, $0xfffffc0000000000
+DATA constant1<>+24(SB)/8, $0xfffffc0000000000
 GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
-DATA constant2<>+0(SB)/8, $0xfffffc0000000000
-DATA constant2<>+8(SB)/8, $0xfffffc0000000000
-DATA constant2<>+16(SB)/8, $0xfffffc0000000000
-DATA constant2<>+24(SB)/8, $0xfffffc0000000000
+DATA constant2<>+0(SB)/8, $0x43300000000003ff
+DATA constant2<>+8(SB)/8, $0x43300000000003ff
+DATA constant2<>+16(SB)/8, $0x43300000000003ff
+DATA constant2<>+24(SB)/8, $0x43300000000003ff
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
 
-DATA constant3<>+0(SB)/8, $0x43300000000003ff
-DATA constant3<>+8(SB)/8, $0x43300000000003ff
-DATA constant3<>+16(SB)/8, $0x43300000000003ff
-DATA constant3<>+24(SB)/8, $0x43300000000003ff
+DATA constant3<>+0(SB)/8, $0x4330000000000000
+DATA constant3<>+8(SB)/8, $0x4330000000000000
+DATA constant3<>+16(SB)/8, $0x4330000000000000
+DATA constant3<>+24(SB)/8, $0x4330000000000000
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
-DATA constant4<>+0(SB)/8, $0x4330000000000000
-DATA constant4<>+8(SB)/8, $0x4330000000000000
-DATA constant4<>+16(SB)/8, $0x4330000000000000
-DATA constant4<>+24(SB)/8, $0x4330000000000000
+DATA constant4<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant4<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant4<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant4<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
-DATA constant5<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant5<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant5<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant5<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant5<>+0(SB)/8, $0x3fe62e4000000000
+DATA constant5<>+8(SB)/8, $0x3fe62e4000000000
+DATA constant5<>+16(SB)/8, $0x3fe62e4000000000
+DATA constant5<>+24(SB)/8, $0x3fe62e4000000000
 GLOBL constant5<>(SB), RODATA|NOPTR, $32
 
-DATA constant6<>+0(SB)/8, $0x3fe62e4000000000
-DATA constant6<>+8(SB)/8, $0x3fe62e4000000000
-DATA constant6<>+16(SB)/8, $0x3fe62e4000000000
-DATA constant6<>+24(SB)/8, $0x3fe62e4000000000
+DATA constant6<>+0(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant6<>+8(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant6<>+16(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant6<>+24(SB)/8, $0x3eb7f7d1cf79abca
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
-DATA constant7<>+0(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant7<>+8(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant7<>+16(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant7<>+24(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant7<>+0(SB)/8, $0x3fe5555555555555
+DATA constant7<>+8(SB)/8, $0x3fe5555555555555
+DATA constant7<>+16(SB)/8, $0x3fe5555555555555
+DATA constant7<>+24(SB)/8, $0x3fe5555555555555
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-DATA constant8<>+0(SB)/8, $0x3fe5555555555555
-DATA constant8<>+8(SB)/8, $0x3fe5555555555555
-DATA constant8<>+16(SB)/8, $0x3fe5555555555555
-DATA constant8<>+24(SB)/8, $0x3fe5555555555555
+DATA constant8<>+0(SB)/8, $0x4000000000000000
+DATA constant8<>+8(SB)/8, $0x4000000000000000
+DATA constant8<>+16(SB)/8, $0x4000000000000000
+DATA constant8<>+24(SB)/8, $0x4000000000000000
 GLOBL constant8<>(SB), RODATA|NOPTR, $32
 
-DATA constant9<>+0(SB)/8, $0x4000000000000000
-DATA constant9<>+8(SB)/8, $0x4000000000000000
-DATA constant9<>+16(SB)/8, $0x4000000000000000
-DATA constant9<>+24(SB)/8, $0x4000000000000000
+DATA constant9<>+0(SB)/8, $0x4258000000000000
+DATA constant9<>+8(SB)/8, $0x4258000000000000
+DATA constant9<>+16(SB)/8, $0x4258000000000000
+DATA constant9<>+24(SB)/8, $0x4258000000000000
 GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
-DATA constant10<>+0(SB)/8, $0x4258000000000000
-DATA constant10<>+8(SB)/8, $0x4258000000000000
-DATA constant10<>+16(SB)/8, $0x4258000000000000
-DATA constant10<>+24(SB)/8, $0x4258000000000000
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
-
-DATA constant11<>+0(SB)/8, $0x0000000000000000
-DATA constant11<>+8(SB)/8, $0x0000000000000000
-DATA constant11<>+16(SB)/8, $0x0000000000000000
-DATA constant11<>+24(SB)/8, $0xffffffffffffffff
-DATA constant11<>+32(SB)/8, $0xffffffffffffffff
-DATA constant11<>+40(SB)/8, $0xffffffffffffffff
-DATA constant11<>+48(SB)/8, $0xffffffffffffffff
-GLOBL constant11<>(SB), RODATA|NOPTR, $56
+DATA constant10<>+0(SB)/8, $0x0000000000000000
+DATA constant10<>+8(SB)/8, $0x0000000000000000
+DATA constant10<>+16(SB)/8, $0x0000000000000000
+DATA constant10<>+24(SB)/8, $0xffffffffffffffff
+DATA constant10<>+32(SB)/8, $0xffffffffffffffff
+DATA constant10<>+40(SB)/8, $0xffffffffffffffff
+DATA constant10<>+48(SB)/8, $0xffffffffffffffff
+GLOBL constant10<>(SB), RODATA|NOPTR, $56

@@ -30,7 +30,7 @@ func (s Split) Neg() Split { return Split{-s.hi, -s.lo, s.weight} }
 
 // Round is s to within a few units, or NaN.
 func (s Split) Round() float64 {
-	if sum := s.hi + s.lo; s.weight <= maxWeight && s.weight <= 0x1p9*math.Abs(sum) {
+	if sum := s.hi + s.lo; s.weight < maxWeight && s.weight <= 0x1p9*math.Abs(sum) {
 		return sum
 	}
 	return nan()
@@ -38,7 +38,7 @@ func (s Split) Round() float64 {
 
 // RoundAbsolute is s to within a few units of max(|s|, 1), or NaN.
 func (s Split) RoundAbsolute() float64 {
-	if s.weight <= maxWeight {
+	if s.weight < maxWeight {
 		return s.hi + s.lo
 	}
 	return nan()
@@ -46,7 +46,7 @@ func (s Split) RoundAbsolute() float64 {
 
 // Fine is s as a [Fine].
 func (s Split) Fine() Fine {
-	if s.weight <= maxWeight {
+	if s.weight < maxWeight {
 		return joined(s.hi, s.lo, (s.weight+0.25)*weightUnit)
 	}
 	return Fine{hi: nan()}
@@ -85,12 +85,12 @@ func (f Factor) Plus(k float64) Factor {
 	return Factor{f.hi + k, f.lo, f.whole + k, f.weight + math.Abs(k)}
 }
 
-// LogFactorial is log k!, for a whole number k.
+// LogFactorial is log k!, for a whole k ≥ 0.
 func LogFactorial(k float64) Split {
-	if i := uint64(int64(k)); i < uint64(len(factorialTable)) {
-		return Split{factorialTable[i].hi, factorialTable[i].lo, 8}
-	}
-	return Split{weight: nan()}
+	// The weight passes maxWeight at the end of the table.
+	const rows = len(factorialTable)
+	row := &factorialTable[int(k)&(rows-1)]
+	return Split{row.hi, row.lo, k * k * (maxWeight / float64(rows*rows))}
 }
 
 // A gammaRow holds the Taylor series of log Γ about the middle of a 32nd part of an
