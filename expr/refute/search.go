@@ -38,7 +38,8 @@ func (s *search) run() Result {
 	return s.result
 }
 
-// survey tries one point of each style, then negative and critical points, then more of each style.
+// survey tries one point of each style, with single negative values before the costly styles,
+// then the critical points, then more of each style.
 func (s *search) survey() (found bool) {
 	rounds := 5
 	if s.problem.options.Quick {
@@ -54,7 +55,7 @@ func (s *search) survey() (found bool) {
 			break
 		}
 		s.start(trial, styles[trial%len(styles)])
-		if s.examine() || trial == len(styles)-1 && (s.surveySigns() || s.surveyCritical()) {
+		if s.examine() || trial == slices.Index(styles, special) && s.surveySigns() || trial == len(styles)-1 && s.surveyCritical() {
 			return true
 		}
 	}
