@@ -28,13 +28,20 @@ func (sc *Scope) Normal(t *expr.Term) Frac {
 		return m.form
 	}
 	start := len(sc.notes)
+	if sc.height++; sc.height > greatestHeight {
+		panic(poly.ErrBudget)
+	}
 	form := sc.normal(t)
+	sc.height--
 	if sc.memos == nil {
 		sc.memos = map[uint64]memo{}
 	}
 	sc.memos[t.Hash()] = memo{t, evaluated, form, slices.Clone(sc.notes[start:])}
 	return form
 }
+
+// greatestHeight bounds the recursion, and so the stack, well above the depth of any formula that is read.
+const greatestHeight = 4000
 
 var binders = []expr.Op{expr.OpSum, expr.OpProd, expr.OpIntegral, expr.OpLimit, expr.OpSimplex, expr.OpCounts}
 

@@ -70,10 +70,41 @@ func (sc *Scope) establish(prop *expr.Term, mayNeed bool) (proved bool) {
 		if slices.ContainsFunc(sc.props, prop.Equal) {
 			return true
 		}
+		if instances, ok := enumerated(prop); ok {
+			return sc.establish(instances, mayNeed)
+		}
 		sc.within(prop, func(inner *Scope, prop *expr.Term) { proved = inner.establish(prop.Body(), mayNeed) })
 		return proved
 	}
 	return slices.ContainsFunc(sc.props, prop.Equal)
+}
+
+// enumerated writes out "for every whole k from a to b, P", where a and b are numbers that are close together.
+func enumerated(prop *expr.Term) (*expr.Term, bool) {
+	k, body := expr.Sym(prop.Name()), prop.Body()
+	if body.Op() != expr.OpImplies {
+		return nil, false
+	}
+	premises := expr.Operands(expr.OpAnd, body.Arg(0))
+	var ends [2]int64
+	for side := range ends {
+		if !slices.ContainsFunc(premises, func(p *expr.Term) (ok bool) {
+			if p.Op() == expr.OpLe && p.Arg(1-side).Equal(k) {
+				ends[side], ok = p.Arg(side).Int64()
+			}
+			return ok
+		}) {
+			return nil, false
+		}
+	}
+	if ends[1]-ends[0] > 12 || !slices.ContainsFunc(premises, expr.Integer(k).Equal) {
+		return nil, false
+	}
+	var instances []*expr.Term
+	for i := ends[0]; i <= ends[1]; i++ {
+		instances = append(instances, body.With(k.Name(), expr.Int(i)))
+	}
+	return expr.And(instances...), true
 }
 
 // require proves that f has one of the signs, or notes as a need the part of that which is not known.

@@ -61,6 +61,7 @@ func (sc *Scope) relative(props []*expr.Term, build func() *Scope) *Scope {
 			return other
 		}
 	}
+	sc.Spend(4 + len(props))
 	other := build()
 	sc.related = append(sc.related[max(0, len(sc.related)-16):], other)
 	return other
@@ -169,6 +170,11 @@ func (sc *Scope) learn(prop *expr.Term) (done bool) {
 // read is the normal form of a hypothesis's operand, or of its right side less its left.
 // It may take for granted only that a lone integral, series or expectation in the hypothesis converges.
 func (sc *Scope) read(prop *expr.Term) (f Frac, ok bool) {
+	if slices.ContainsFunc(sc.reading, prop.Equal) {
+		return f, false // a scope made in reading it is asking
+	}
+	sc.reading = append(sc.reading, prop)
+	defer func() { sc.reading = sc.reading[:len(sc.reading)-1] }()
 	t := prop.Arg(0)
 	notes, err := sc.Attempt(func() {
 		switch {

@@ -35,7 +35,9 @@ type Session struct {
 	exponents []Frac                     // the arguments of the exponential atoms
 	squares   map[*poly.Primitive][]Frac // polynomials as they were written, where that shows their sign
 	angles    []angleUnit
-	refined   bool // an angle's unit has shrunk, so earlier forms are stale
+	refined   bool         // an angle's unit has shrunk, so earlier forms are stale
+	reading   []*expr.Term // the hypotheses that are being read, one for the sake of another
+	height    int          // of the recursion through terms
 	notes     []Note
 	depth     int // of the sign prover's recursion
 	effort    int // searches for the present question about a sign
@@ -77,10 +79,10 @@ func Fail(format string, args ...any) { panic(Failure(fmt.Sprintf(format, args..
 
 // Attempt runs work, and returns the notes that it took instead of keeping them.
 func (s *Session) Attempt(work func()) (notes []Note, err error) {
-	start, depth := len(s.notes), s.depth
+	start, depth, height := len(s.notes), s.depth, s.height
 	defer func() {
 		notes = append(notes, s.notes[start:]...)
-		s.notes, s.depth = s.notes[:start], depth
+		s.notes, s.depth, s.height = s.notes[:start], depth, height
 		switch p := recover().(type) {
 		case nil:
 		case Failure:

@@ -85,6 +85,7 @@ func (sc *Scope) narrow(f Frac, unwanted Signs) Signs {
 	if f.IsConst() {
 		return signs
 	}
+	sc.Spend(1)
 	var open []part
 	for _, p := range sc.parts(f) {
 		if evident := sc.evident(p.base).pow(p.exp); evident.strict() {
@@ -138,13 +139,6 @@ func (sc *Scope) evident(base Frac) Signs {
 		if total = total.plus(signs); total == AnySign {
 			break
 		}
-	}
-	if written := sc.squares[base.Factors[0].Base]; written != nil && !total.strict() {
-		sum := Zero
-		for _, summand := range written {
-			sum = sum.plus(sc.Signs(summand))
-		}
-		total &= sum
 	}
 	return total
 }
@@ -233,6 +227,13 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 		signs = sc.intrinsicSigns(v)
 	} else {
 		signs = sc.evident(base)
+	}
+	if written := sc.squares[query.p]; written != nil && !signs.strict() {
+		sum := Zero
+		for _, summand := range written {
+			sum = sum.plus(sc.Signs(summand))
+		}
+		signs &= sum
 	}
 	if sc.isNonzero(base) {
 		signs &= Nonzero
