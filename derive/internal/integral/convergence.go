@@ -60,23 +60,18 @@ func (p *problem) heavyTail() bool {
 	if i := slices.IndexFunc(weights, func(f rules.Power) bool { return p.middle(f.Base) != nil }); i >= 0 {
 		m = p.middle(weights[i].Base)
 	}
-	for _, m := range slices.CompactFunc([]term{expr.Zero, m}, term.Equal) {
-		start := []term{expr.One, expr.Abs(m)}
-		if !p.openBelow() {
-			start = append(start, expr.Abs(p.lo))
-		}
-		less := slices.Clone(p.factors)
-		for i, f := range less {
-			if c, ok := p.polynomial(f.Base, 1); ok && isPolynomial(f) && !p.vanishes(f.Base, m) {
-				less[i].Base = expr.Mul(expr.Half, c[1], expr.Sub(p.x, m))
-				start = append(start, expr.Mul(expr.Two, expr.Abs(p.middle(f.Base))))
-			}
-		}
-		if p.try("divergence-at-infinity", expr.Bindings{
-			"f": p.function(p.body), "g": p.function(expr.Mul(p.constant, product(less))), "a": p.lo, "m": m, "c": expr.Add(start...),
-		}) {
-			return true
+	start := []term{expr.One, expr.Abs(m)}
+	if !p.openBelow() && !p.lo.Equal(m) {
+		start = append(start, expr.Abs(p.lo))
+	}
+	less := slices.Clone(p.factors)
+	for i, f := range less {
+		if c, ok := p.polynomial(f.Base, 1); ok && isPolynomial(f) && !p.vanishes(f.Base, m) {
+			less[i].Base = expr.Mul(expr.Half, c[1], expr.Sub(p.x, m))
+			start = append(start, expr.Mul(expr.Two, expr.Abs(p.middle(f.Base))))
 		}
 	}
-	return false
+	return p.try("divergence-at-infinity", expr.Bindings{
+		"f": p.function(p.body), "g": p.function(expr.Mul(p.constant, product(less))), "a": p.lo, "m": m, "c": expr.Add(start...),
+	})
 }

@@ -55,7 +55,7 @@ func newProblem(goal *rules.Goal, integral term) *problem {
 // evaluate goes from the cheapest and surest guess to the dearest. Where all fail,
 // the kernel expands the integrand and asks again about each summand.
 func (p *problem) evaluate() bool {
-	return p.normalize() || p.split() || p.regroup() || p.center() || p.antiderivative() ||
+	return p.normalize() || p.swapSum() || p.split() || p.regroup() || p.center() || p.antiderivative() ||
 		p.gaussianInterval() || p.substitute() || p.improperAntiderivative() || p.standardize()
 }
 

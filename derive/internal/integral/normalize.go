@@ -9,7 +9,7 @@ func (p *problem) normalize() bool {
 	fromZero := p.lo.IsInt(0)
 	switch {
 	case p.exponent != nil && p.onLine():
-		return p.gaussian()
+		return p.gaussian() || p.twoKinks()
 	case p.exponent != nil && p.openAbove():
 		return fromZero && (p.gamma() || p.reciprocalGaussian()) || p.gaussianPart("gaussian-tail")
 	case p.exponent != nil:
@@ -114,35 +114,6 @@ func (p *problem) betaOnHalfLine() bool {
 	return ok && p.tryEuler("beta-half-line", e, expr.Bindings{"b": expr.Neg(e.exponent), "p": e.base.constant, "q": e.base.coefficient})
 }
 
-// regroup splits off a summand in which 1 − x² is whole, where the normal form has factored it.
-func (p *problem) regroup() bool {
-	weights := p.weights()
-	if len(weights) != 2 || p.exponent != nil || !p.lo.IsInt(0) || !p.hi.IsInt(1) || isPole(weights[0]) ||
-		!p.inside.Equal(expr.Mul(weights[0].Base, weights[1].Base), expr.Sub(expr.One, expr.Mul(p.x, p.x))) {
-		return false
-	}
-	part := p.body
-	for _, f := range weights {
-		part = expr.Replace(part, expr.Log(f.Base), expr.Zero)
-	}
-	if part.Equal(p.body) || p.inside.Equal(part, expr.Zero) {
-		// The summand of lowest degree, when the surplus power of either factor is multiplied out.
-		lower := weights[0].Exponent
-		if p.less(weights[1].Exponent, lower) {
-			lower = weights[1].Exponent
-		}
-		weight := expr.Mul(expr.Pow(p.x, p.power), expr.Pow(expr.Mul(weights[0].Base, weights[1].Base), lower), p.logFactors())
-		c, ok := p.inside.Coefficients(expr.Div(p.body, weight), p.x)
-		if !ok || len(c) < 2 {
-			return false
-		}
-		part = expr.Mul(c[0], weight)
-	}
-	with := p.whole()
-	with["g"] = p.function(part)
-	return p.try("integrate-terms", with)
-}
-
 // trigonometricBeta takes powers of sin x and cos x that are not both whole, over a quarter turn.
 func (p *problem) trigonometricBeta() bool {
 	if !p.body.Uses(expr.OpSin, expr.OpCos) || len(p.weights()) == 0 || len(p.others) < len(p.factors) {
@@ -216,6 +187,17 @@ func (p *problem) gaussianPart(rule string) bool {
 		with["b"] = p.hi
 	}
 	return p.try(rule, with)
+}
+
+// twoKinks takes |x − n| exp(−b |x − m|), where n is not m.
+func (p *problem) twoKinks() bool {
+	kinks := p.arguments(p.exponent, expr.OpAbs)
+	if len(kinks) != 1 || len(p.factors) != 2 || len(p.others) != 1 || p.others[0].Base.Op() != expr.OpAbs {
+		return false
+	}
+	m, n := p.middle(kinks[0]), p.middle(p.others[0].Base.Arg(0))
+	return m != nil && n != nil && !m.Equal(n) &&
+		p.try("two-kink-integral", expr.Bindings{"m": m, "n": n, "b": expr.Sub(p.at(p.exponent, m), p.at(p.exponent, next(m)))})
 }
 
 // reciprocalGaussian takes x^(k − 1/2) exp(−p x − q/x) for a whole k.

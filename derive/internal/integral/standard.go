@@ -19,7 +19,7 @@ func (p *problem) standardize() bool {
 			return true
 		}
 	}
-	return p.lowerPower() || p.startAtZero()
+	return p.foldSymmetric() || p.lowerPower() || p.startAtZero()
 }
 
 // naturalVariable is the step to the variable in which the integrand is simplest, unless that is x.
@@ -73,9 +73,14 @@ func (p *problem) frame() (m, s term) {
 	return m, s
 }
 
+// foldSymmetric halves the range of an even or odd integrand.
+func (p *problem) foldSymmetric() bool {
+	return p.goal.Depth <= 1 && p.outside.Equal(p.lo, expr.Neg(p.hi)) && (p.hasParity(1) || p.hasParity(-1)) && p.goal.Reduce(p.fold(expr.Zero))
+}
+
 // lowerPower integrates x^a e^(±x) by parts while a is known to be positive, which is the recurrence of the incomplete Gamma function.
 func (p *problem) lowerPower() bool {
-	if _, ok := p.polynomial(p.exponent, 1); !ok || len(p.others)+len(p.logs) > 0 || !p.less(expr.Zero, p.power) || !p.less(p.lo, p.hi) {
+	if _, ok := p.polynomial(p.exponent, 1); !ok || len(p.others)+len(p.logs) > 0 || isNatural(p.power) || !p.less(expr.Zero, p.power) || !p.less(p.lo, p.hi) {
 		return false
 	}
 	with := p.whole()

@@ -17,6 +17,8 @@ func (p *problem) linear(m, s term) rules.Step {
 // center moves the range, or the middle of the integrand, to where the normalization integrals have it.
 func (p *problem) center() bool {
 	switch {
+	case !p.bounded() && len(p.nestedRates()) > 0:
+		return false
 	case p.onLine():
 		return p.centerLine()
 	case p.openBelow():
@@ -93,16 +95,13 @@ func (p *problem) centerLine() bool {
 			return !m.IsInt(0) && len(p.others) == 1 && p.vanishes(p.others[0].Base, m) && p.goal.Try(p.linear(m, expr.One))
 		}
 	}
-	if len(p.nestedRates()) > 0 {
-		return false
-	}
 	candidates := p.weights()
 	if p.exponent != nil {
 		candidates = append(candidates, rules.Power{Base: p.exponent})
 	}
 	for _, f := range candidates {
 		if m := p.middle(f.Base); m != nil {
-			return p.fold(m)
+			return p.goal.Try(p.fold(m))
 		}
 	}
 	return false
@@ -135,10 +134,16 @@ func (p *problem) substituteExponential() bool {
 		return false
 	}
 	s := p.simplify(expr.Div(expr.One, expr.Abs(rates[0])))
-	if p.onLine() {
+	switch {
+	case p.onLine():
 		return p.try("exponential-substitution", expr.Bindings{"f": p.function(p.body), "s": s})
+	case p.lo.IsInt(0) && p.openAbove() && p.hasParity(1) && p.try("even-integrand", expr.Bindings{"f": p.function(p.body)}):
+		return true
+	case p.openAbove() && (p.exponent == nil || !p.exponent.Uses(expr.OpExp)):
+		// Once the range is reflected, the exponential takes it to (0, 1).
+		return p.goal.Try(p.linear(p.lo, expr.Int(-1)))
 	}
-	return !p.openBelow() && p.goal.Try(p.change(expr.Mul(s, expr.Log(p.x)), func(end term) term { return expr.Exp(expr.Div(end, s)) }))
+	return p.goal.Try(p.change(expr.Mul(s, expr.Log(p.x)), expr.Exp(expr.Div(p.x, s))))
 }
 
 // substituteLogarithm applies where log x is more than a factor.
@@ -150,12 +155,7 @@ func (p *problem) substituteLogarithm() bool {
 	if p.lo.IsInt(0) && p.openAbove() {
 		return p.try("logarithmic-substitution", expr.Bindings{"f": p.function(p.body)})
 	}
-	return p.goal.Try(p.change(expr.Exp(p.x), func(end term) term {
-		if end.IsInt(0) {
-			return expr.Neg(expr.Inf)
-		}
-		return expr.Log(end)
-	}))
+	return p.goal.Try(p.change(expr.Exp(p.x), expr.Log(p.x)))
 }
 
 // substitutePower takes u = x^c, where the exponent or the weight is a function of x^c.
@@ -181,19 +181,26 @@ func (p *problem) substitutePower() bool {
 
 // byPower is the step u = b x^c.
 func (p *problem) byPower(b, c term) rules.Step {
-	return p.change(expr.Pow(expr.Div(p.x, b), expr.Div(expr.One, c)), func(end term) term { return expr.Mul(b, expr.Pow(end, c)) })
+	return p.change(expr.Pow(expr.Div(p.x, b), expr.Div(expr.One, c)), expr.Mul(b, expr.Pow(p.x, c)))
 }
 
-// change is the step x = g(u), for an increasing g, written in x, with the given inverse.
-// It must take +∞ to itself.
-func (p *problem) change(g term, inverse func(term) term) rules.Step {
+// change is the step x = g(u), u = h(x), for increasing functions that are both written in x.
+func (p *problem) change(g, h term) rules.Step {
 	with := p.whole()
-	image := func(end term) term {
-		if expr.Infinity(end) != 0 {
-			return end
-		}
-		return p.simplify(inverse(end))
-	}
-	with["g"], with["c"], with["d"] = p.function(g), image(p.lo), image(p.hi)
+	with["g"], with["h"] = p.function(g), p.function(h)
+	with["c"], with["d"] = p.image(h, p.lo), p.image(h, p.hi)
 	return rules.Step{Rule: "substitution", With: with}
+}
+
+// image is where a power, an exponential or the logarithm takes an end of the range.
+func (p *problem) image(h, end term) term {
+	switch {
+	case expr.Infinity(end) > 0:
+		return end
+	case expr.Infinity(end) < 0:
+		return expr.Zero
+	case end.IsInt(0) && h.Op() == expr.OpLog:
+		return expr.Neg(expr.Inf)
+	}
+	return p.simplify(p.at(h, end))
 }
