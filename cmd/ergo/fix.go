@@ -45,6 +45,7 @@ For - it writes the repaired text to standard output.`,
 			case err != nil:
 			case *diff:
 				fmt.Fprint(out, shownSafely(plan.Diff()))
+				err = out.Flush()
 			case filter:
 				_, err = out.Write(plan.Result())
 			default:
