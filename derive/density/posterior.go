@@ -97,20 +97,21 @@ func (s *session) conjugate(d *Derivation, in setting, expanded, written *expr.T
 	if !ok {
 		return errors.New("the posterior is of neither the prior's family nor one in the library")
 	}
-	// The new parameters must be in range for all data, and the prover may then rely on that.
+	// The new parameters must be in range. Where that is not proved for all data, it is a condition.
 	after := m.density()
-	ranges := slices.DeleteFunc(slices.Clone(after.Ranges), func(r *expr.Term) bool { return in.scope.Holds(r) })
-	claim := expr.Subst(expr.And(ranges...), statistics)
-	inRange := s.assume(d.Given...).prove(claim)
+	ranges := tidyConditions(in, after.Ranges)
+	inRange := in.assume(ranges...).prove(expr.And(after.Ranges...))
 	if inRange == nil {
-		return unproved(claim)
+		return unproved(expr.And(after.Ranges...))
 	}
+	withData := s.assume(d.Given...)
+	when := slices.DeleteFunc(substAll(ranges, statistics), func(r *expr.Term) bool { return withData.prove(r) != nil })
 	in = in.assume(ranges...).assume(s.inside()...)
 
 	// Two densities whose logarithms differ by a term free of the variable are proportional.
 	c := &Chain{
 		Lead:  "The logarithm of the likelihood times the prior is that of one density, and a term free of " + inline(s.x) + ".",
-		Given: tidyConditions(s.assume(d.Given...), ranges),
+		Given: ranges,
 		Start: expr.Add(written, expr.Log(s.Formula)),
 	}
 	in.offer(c, joint, "expand the logarithms")
@@ -138,7 +139,7 @@ func (s *session) conjugate(d *Derivation, in setting, expanded, written *expr.T
 		}
 		quantity := expr.New(value.Op(), `\tilde{`+name+`}`, value.Args()...)
 		value = expr.Subst(expr.Subst(value, m.values), statistics)
-		d.Parts = append(d.Parts, Part{Quantity: quantity, Parameter: name, Cases: []Case{{nil, value, theorems}}})
+		d.Parts = append(d.Parts, Part{Quantity: quantity, Parameter: name, Cases: []Case{{when, value, theorems}}})
 	}
 	d.Remark = "The posterior is " + inline(d.Posterior()) + "."
 	return nil
@@ -160,6 +161,6 @@ func (s *session) marginal(d *Derivation) error {
 	if err := s.evaluate(c, s.assume(d.Given...)); err != nil {
 		return err
 	}
-	d.conclude(c).Quantity = expr.Apply("p", expr.Sym(e.Variable))
+	d.conclude(c).Quantity = expr.Apply(`\mathrm{P}`, expr.Sym(e.Variable))
 	return nil
 }
