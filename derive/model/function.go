@@ -1,0 +1,188 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"maps"
+	"slices"
+
+	"github.com/ergo/ergo/derive/check"
+	"github.com/ergo/ergo/derive/density"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// function carries out "func Name" or "func Name gradient".
+func (b builder) function(directive check.Directive) (*Func, error) {
+	words := directive.Words
+	switch {
+	case len(words) == 0 || len(words) > 2 || len(words) == 2 && words[1] != "gradient":
+		return nil, errors.New("write func Name, or func Name gradient")
+	case !token.IsIdentifier(words[0]) && !token.IsKeyword(words[0]):
+		return nil, fmt.Errorf("%q is no name in Go", words[0])
+	case directive.Value == nil || directive.Value.Op().IsProposition():
+		return nil, errors.New("func needs a formula after it that can be read")
+	}
+	given := slices.DeleteFunc(expr.Conjuncts(directive.Given...), func(p *expr.Term) bool { return p.Op() == expr.OpRandom })
+	value, err := density.ClosedForm(b.prover, directive.Value, given...)
+	if err != nil {
+		return nil, err
+	}
+	f := &Func{Result: Result{Name: words[0], Title: "the formula"}, Line: directive.Span.Line}
+	if directive.Left != nil {
+		f.Title = latex.Unicode(directive.Left)
+	}
+	if len(directive.Steps) > 0 {
+		f.Line = b.Steps[directive.Steps[0]].Span.Line
+	}
+	for i, step := range b.Steps {
+		if b.restsOn(directive.Steps, i) {
+			value.When, value.Theorems = append(value.When, step.Conditions...), append(value.Theorems, step.Theorems...)
+		}
+	}
+	conditions := slices.Concat(given, value.When)
+	if err := f.readInputs(directive.Left, value.Value, conditions); err != nil {
+		return nil, err
+	}
+	f.readConditions(conditions)
+	// The formula must have a value under what the generated code can check.
+	checked, err := density.ClosedForm(b.prover, value.Value, f.inRange(f.Indices...)...)
+	if err != nil {
+		return nil, err
+	}
+	f.Cases = []Case{{checked.When, value.Value, append(value.Theorems, checked.Theorems...)}}
+	if len(words) == 2 {
+		if err := b.differentiate(f); err != nil {
+			return nil, err
+		}
+	}
+	f.Axioms = axioms(append([]Result{f.Result}, f.Gradient...)...)
+	return f, satisfiable(f.Conditions)
+}
+
+// readInputs takes the inputs in the order of the left side's arguments, and then in that of the formula.
+// A subscript that is free makes the result a vector.
+func (f *Func) readInputs(left, value *expr.Term, conditions []*expr.Term) error {
+	var names []string
+	if left != nil && left.Op() == expr.OpApply {
+		for _, name := range expr.FreeSymbols(left) {
+			names = append(names, latex.Plain(name))
+		}
+		names = slices.DeleteFunc(names, func(name string) bool { return !value.Has(name) && !value.HasFamily(name) })
+	}
+	for part := range value.All() {
+		if name := part.Name(); (part.Op() == expr.OpSym && value.Has(name) || part.Op() == expr.OpIndex) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	var implicit []string
+	for _, name := range names {
+		input := Variable{Name: name}
+		if value.HasFamily(name) {
+			if input.Shape = shapeOf(name, expr.And(append(slices.Clip(conditions), expr.Defined(value))...), nil); input.Shape == nil {
+				return fmt.Errorf("no sum or product from 1 to a symbol shows the length of %s", latex.Unicode(expr.Sym(name)))
+			}
+			implicit = append(implicit, input.Shape...)
+		}
+		f.Inputs = append(f.Inputs, input)
+	}
+	for part := range value.All() {
+		for k, subscript := range part.Args() {
+			if name := subscript.Name(); part.Op() == expr.OpIndex && subscript.Op() == expr.OpSym && value.Has(name) && !slices.Contains(implicit, name) {
+				family := f.Inputs[slices.Index(names, part.Name())]
+				f.Indices, implicit = append(f.Indices, Index{name, family.Shape[k]}), append(implicit, name)
+			}
+		}
+	}
+	f.Inputs = slices.DeleteFunc(f.Inputs, func(v Variable) bool { return v.Shape == nil && slices.Contains(implicit, v.Name) })
+	return nil
+}
+
+// shapeOf finds a member of the family whose subscripts all run from 1 to a symbol. lengths has that symbol for each bound index.
+func shapeOf(family string, t *expr.Term, lengths map[string]string) []string {
+	if t.Op() == expr.OpIndex && t.Name() == family {
+		var shape []string
+		for _, subscript := range t.Args() {
+			if subscript.Op() != expr.OpSym || lengths[subscript.Name()] == "" {
+				return nil
+			}
+			shape = append(shape, lengths[subscript.Name()])
+		}
+		return shape
+	}
+	if (t.Op() == expr.OpSum || t.Op() == expr.OpProd) && t.Arg(1).IsInt(1) && t.Arg(2).Op() == expr.OpSym {
+		inner := map[string]string{}
+		maps.Copy(inner, lengths)
+		inner[t.Name()] = t.Arg(2).Name()
+		lengths = inner
+	}
+	for _, arg := range t.Args() {
+		if shape := shapeOf(family, arg, lengths); shape != nil {
+			return shape
+		}
+	}
+	return nil
+}
+
+// readConditions keeps the conditions that are about the inputs and their lengths.
+func (f *Func) readConditions(conditions []*expr.Term) {
+	var names []string
+	for _, input := range f.Inputs {
+		names = append(append(names, input.Name), input.Shape...)
+	}
+	for _, p := range conditions {
+		if within(p, names) && !slices.ContainsFunc(f.Conditions, p.Equal) {
+			f.Conditions = append(f.Conditions, p)
+		}
+	}
+}
+
+// inRange is the conditions of f, with each index in its range.
+func (f *Func) inRange(indices ...Index) []*expr.Term {
+	given := slices.Clone(f.Conditions)
+	for _, input := range f.Inputs {
+		for _, length := range input.Shape {
+			given = append(given, expr.Integer(expr.Sym(length)), expr.Le(expr.Zero, expr.Sym(length)))
+		}
+	}
+	for _, index := range indices {
+		j := expr.Sym(index.Name)
+		given = append(given, expr.Integer(j), expr.Le(expr.One, j), expr.Le(j, expr.Sym(index.Length)))
+	}
+	return given
+}
+
+func (b builder) differentiate(f *Func) error {
+	if len(f.Indices) > 0 {
+		return errors.New("a gradient needs a formula whose value is a number")
+	}
+	value := f.Cases[0].Value
+	for _, input := range f.Inputs {
+		result := Result{Title: "the derivative in " + latex.Unicode(expr.Sym(input.Name))}
+		x := expr.Sym(input.Name)
+		if input.Shape != nil {
+			var subscripts []*expr.Term
+			for _, length := range input.Shape {
+				j := expr.Sym(expr.Fresh("j", append(subscripts, value)...))
+				subscripts, result.Indices = append(subscripts, j), append(result.Indices, Index{j.Name(), length})
+			}
+			x = expr.Index(input.Name, subscripts...)
+		}
+		whole := func(p *expr.Term) bool {
+			for p.Op() == expr.OpForAll {
+				p = p.Body()
+			}
+			return p.Op() == expr.OpInteger && p.Arg(0).Name() == input.Name
+		}
+		if !slices.ContainsFunc(f.Conditions, whole) {
+			derivative, err := density.ClosedForm(b.prover, expr.Deriv(value, x), f.inRange(result.Indices...)...)
+			if err != nil {
+				return err
+			}
+			result.Cases = []Case{Case(derivative)}
+		}
+		f.Gradient = append(f.Gradient, result)
+	}
+	return nil
+}
