@@ -56,14 +56,12 @@ func (a Fine) Digamma() Fine {
 	case a.hi < 1:
 		return a.Plus(1).Digamma().Sub(Exact(1).Div(a))
 	}
-	index, d := nearestGammaRow(a.hi)
-	d += a.lo
-	row, square := &gammaTable[index], d*d
-	c := &row.c
-	curve := 3*c[1] + 4*c[2]*d + square*(5*c[3]+6*c[4]*d) + square*square*(7*c[5]+8*c[6]*d+square*(9*c[7]+10*c[8]*d))
-	rise := d * (2*c[0] + d*curve)
-	s := Sum(row.slopeHi, rise)
-	return joined(s.hi, s.lo+row.slopeLo, 0x1p-51*math.Abs(rise)+0x1p-62+2*a.err)
+	row, d := &gammaTable[gammaRowOf(a.hi)], fromCenter(a.hi)+a.lo
+	c, square := &row.c, d*d
+	curve := 3*c[2] + 4*c[3]*d + square*(5*c[4]+6*c[5]*d) + square*square*(7*c[6]+8*c[7]*d+square*(9*c[8]+10*c[9]*d))
+	rise := d * (2*c[1] + d*curve)
+	s := Sum(row.slope, rise)
+	return joined(s.hi, s.lo+c[0], 0x1p-51*math.Abs(rise)+0x1p-62+2*a.err)
 }
 
 // DigammaRest is ψ(a) − log a, for a > 0 (DLMF 5.11.2).

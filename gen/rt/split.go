@@ -58,6 +58,12 @@ func (a Fine) Split() Split {
 	return Split{hi, a.hi - hi + a.lo, a.err/weightUnit + math.Abs(hi)*0x1p-10}
 }
 
+// SplitOf is x as a [Split].
+func SplitOf(x float64) Split {
+	hi := x + splitGrid - splitGrid
+	return Split{hi, x - hi, x * x * 0x1p-26}
+}
+
 // SplitProduct is a·b as a [Split].
 func SplitProduct(a, b float64) Split {
 	minusHi := splitGrid - (float64(a*b) + splitGrid)
@@ -83,64 +89,4 @@ func (a Fine) Factor() Factor {
 // Plus is f + k, for k a multiple of 2^-14.
 func (f Factor) Plus(k float64) Factor {
 	return Factor{f.hi + k, f.lo, f.whole + k, f.weight + math.Abs(k)}
-}
-
-// LogFactorial is log k!, for a whole k ≥ 0.
-func LogFactorial(k float64) Split {
-	// The weight passes maxWeight at the end of the table.
-	const rows = len(factorialTable)
-	row := &factorialTable[int(k)&(rows-1)]
-	return Split{row.hi, row.lo, k * k * (maxWeight / float64(rows*rows))}
-}
-
-// A gammaRow holds the Taylor series of log Γ about the middle of a 32nd part of an
-// octave: the value, split as in a Split, the slope, split as in a Logarithm, and
-// the coefficients of the powers from 2 to 10.
-type gammaRow struct {
-	hi, lo, slopeHi, slopeLo float64
-	c                        [9]float64
-}
-
-// nearestGammaRow is the index of x's row, which is past the table unless 1 ≤ x < 2048, and x less the row's centre.
-func nearestGammaRow(x float64) (index uint64, offset float64) {
-	bits := math.Float64bits(x) >> 47
-	return bits - 1023<<5, x - math.Float64frombits(bits<<47|1<<46)
-}
-
-// curve is the series from the square of d on. Its last coefficient serves only the derivative.
-func (row *gammaRow) curve(d float64) float64 {
-	c, square := &row.c, d*d
-	return ((((c[7]*d+c[6])*d+c[5])*d+c[4])*(square*square) + (((c[3]*d+c[2])*d+c[1])*d + c[0])) * square
-}
-
-// LogGammaOf is log Γ(x), for 0 < x < 2048.
-func LogGammaOf(x float64) Split {
-	index, d := nearestGammaRow(x)
-	if index >= uint64(len(gammaTable)) {
-		return Exact(x).SplitLogGamma()
-	}
-	row, dHi := &gammaTable[index], d+factorGrid-factorGrid
-	return Split{dHi*row.slopeHi + row.hi, (d-dHi)*row.slopeHi + row.lo + d*row.slopeLo + row.curve(d), x*0.125 + 0.5}
-}
-
-// SplitLogGamma is log Γ(a), for 0 < a < 2048.
-func (a Fine) SplitLogGamma() Split {
-	index, d := nearestGammaRow(a.hi)
-	if index >= uint64(len(gammaTable)) {
-		if a.hi < 1 {
-			return a.smallLogGamma()
-		}
-		return Split{weight: nan()}
-	}
-	row, dHi := &gammaTable[index], d+factorGrid-factorGrid
-	dLo := d - dHi + a.lo
-	d += a.lo
-	return Split{dHi*row.slopeHi + row.hi, dLo*row.slopeHi + row.lo + d*row.slopeLo + row.curve(d), a.hi*0.125 + 0.5 + a.err*(8/weightUnit)}
-}
-
-func (a Fine) smallLogGamma() Split {
-	if !(a.hi > 0) {
-		return Split{weight: nan()}
-	}
-	return a.Plus(1).SplitLogGamma().Sub(a.Logarithm().Split())
 }

@@ -58,6 +58,7 @@ func definitions() []definition {
 		{"Fine", same, nil, on(rt.Split.Fine)},
 		{"Split", same, nil, on(rt.Fine.Split, rt.Logarithm.Split)},
 		{"Factor", same, nil, on(rt.Fine.Factor)},
+		{"SplitOf", same, rt.SplitOf, nil},
 		{"FactorOf", same, rt.FactorOf, nil},
 		{"AtLeast", func(a ...*expr.Term) *expr.Term { return a[0] }, rt.AtLeast, nil},
 		{"SafeFloor", func(...*expr.Term) *expr.Term { return expr.Zero }, rt.SafeFloor, nil}, // no formula reads it

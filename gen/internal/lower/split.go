@@ -25,7 +25,7 @@ func (c context) splitSum(s *logSum) *Expr {
 		if l.body.isEmpty() {
 			continue
 		}
-		zero := c.method("Split", c.wide(expr.Zero))
+		zero := c.toSplit(c.wide(expr.Zero))
 		terms = append(terms, c.fold(l.term(), func(c context) *Expr { return c.splitSum(&l.body) }, c.add, zero))
 	}
 	for _, m := range s.rest {
@@ -51,6 +51,10 @@ func (c context) toSplit(e *Expr) *Expr {
 	switch {
 	case e.calls("Neg"):
 		return c.neg(c.toSplit(e.Args[0]))
+	case e.exactFloat() != nil && e.exactFloat().Op == Neg:
+		return c.neg(c.toSplit(c.neg(e)))
+	case e.exactFloat() != nil && e.when() != looping:
+		return c.function("SplitOf", e.exactFloat())
 	case e.calls("Product") && e.when() != looping:
 		return c.function("SplitProduct", e.Args...)
 	}
