@@ -18,6 +18,8 @@ func (sc *Scope) intrinsicSigns(v poly.Var) Signs {
 		return sc.Signs(a.args[0]).pow(number(2))
 	case expr.OpLog:
 		return sc.Signs(sc.plus(a.args[0], -1))
+	case expr.OpMul: // z·log z
+		return sc.Signs(sc.plus(a.args[0], -1)) | Zero
 	case expr.OpErf, expr.OpAsin, expr.OpAtan:
 		return sc.Signs(a.args[0])
 	case expr.OpPow:

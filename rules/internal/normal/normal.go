@@ -145,29 +145,6 @@ func (sc *Scope) divide(a, b Frac) Frac {
 	return sc.Quo(a, b)
 }
 
-// product multiplies, with 0·log 0 = 0.
-func (sc *Scope) product(factors []*expr.Term) Frac {
-	forms, hasLogOfZero := make([]Frac, 0, len(factors)), false
-	for _, factor := range factors {
-		if factor.Op() == expr.OpLog && sc.Normal(factor.Arg(0)).IsZero() {
-			hasLogOfZero = true
-		} else {
-			forms = append(forms, sc.Normal(factor))
-		}
-	}
-	product := sc.Mul(forms...)
-	if hasLogOfZero && !product.IsZero() {
-		Fail("it takes the logarithm of 0")
-	}
-	if hasLogOfZero {
-		sc.law("zero-log-zero")
-	}
-	if sc.sharesBase(forms) {
-		sc.law("collect-powers")
-	}
-	return product
-}
-
 // argument is the normal form of an argument of a function known only by name. It need not be a number.
 func (sc *Scope) argument(t *expr.Term) Frac {
 	switch op := t.Op(); {

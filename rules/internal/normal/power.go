@@ -223,29 +223,3 @@ func (sc *Scope) alternating(n Frac) Frac {
 	}
 	return product
 }
-
-// sharesBase reports whether one of the factors has a symbolic power of a base that another has too.
-// It only names a step for the reader.
-func (sc *Scope) sharesBase(factors []Frac) bool {
-	for i, f := range factors {
-		for _, power := range f.Mono {
-			if sc.atoms[power.Var].op != expr.OpExp {
-				continue
-			}
-			base, _ := sc.asPower(power.Var)
-			for j, g := range factors {
-				if i != j && slices.ContainsFunc(sc.parts(g), func(p part) bool { return sc.hasBase(p.base, base) }) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-func (sc *Scope) hasBase(f, base Frac) bool {
-	if v, ok := f.Var(); ok {
-		f, _ = sc.asPower(v)
-	}
-	return poly.Same(f, base) || poly.Same(f.Neg(), base)
-}

@@ -222,6 +222,8 @@ func (sc *Scope) termOf(v poly.Var) *expr.Term {
 		a.term = args[0]
 	case a.op == expr.OpPow:
 		a.term = expr.Pow(args[0], args[1])
+	case a.op == expr.OpMul:
+		a.term = expr.Mul(args[0], expr.Log(args[0]))
 	case a.op == expr.OpDelta:
 		a.term = sc.comparison(expr.OpDelta, a.args[0])
 	default:
