@@ -7,6 +7,16 @@ import "math"
 // The slices have the same length, and may be the same slice.
 func Counts(dst, xs []float64, scalar func(float64) float64) {
 	CheckBatch(dst, xs, 1)
+	if len(xs) >= 48 { // enough to pay for clearing the table
+		lookUp(dst, xs, scalar)
+		return
+	}
+	for i, x := range xs {
+		dst[i] = scalar(x)
+	}
+}
+
+func lookUp(dst, xs []float64, scalar func(float64) float64) {
 	const slots = 512
 	var table [slots]struct {
 		bits  uint64

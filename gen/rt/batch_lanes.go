@@ -17,13 +17,6 @@ func (v *Lanes) Load(b *Batch) *Lanes {
 	return v
 }
 
-// Set copies w.
-func (v *Lanes) Set(w *Lanes) *Lanes {
-	v.n = copy(v.value[:], w.value[:w.n])
-	copy(v.err[:], w.err[:w.n])
-	return v
-}
-
 // Shift adds c, which is exact.
 func (v *Lanes) Shift(c float64) *Lanes { return v.affine(1, c, 0, 0) }
 

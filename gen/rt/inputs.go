@@ -6,7 +6,7 @@ import (
 )
 
 // Finite reports whether x is neither infinite nor NaN.
-func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+func Finite(x float64) bool { return x-x == 0 }
 
 // Integral reports whether x is a whole number, which an infinity is not.
 func Integral(x float64) bool { return x-math.Trunc(x) == 0 }
@@ -41,13 +41,16 @@ func plainSum(xs []float64) float64 {
 // SumsToOne reports whether p is within 1e-6 of summing to 1.
 func SumsToOne(p []float64) bool { return math.Abs(plainSum(p)-1) <= 1e-6 }
 
-// Rescaled is p if rounding explains how far its sum is from 1, and otherwise p
-// divided by its sum, appended to room. So rescaling twice changes nothing.
+// Normalized reports whether rounding alone explains how far the sum of p is from 1.
+func Normalized(p []float64) bool { return math.Abs(plainSum(p)-1) <= float64(len(p))*0x1p-52 }
+
+// Rescaled is p if it is [Normalized], and otherwise p divided by its sum, appended to room.
+// So rescaling twice changes nothing.
 func Rescaled(room, p []float64) []float64 {
-	sum := plainSum(p)
-	if math.Abs(sum-1) <= float64(len(p))*0x1p-52 {
+	if Normalized(p) {
 		return p
 	}
+	sum := plainSum(p)
 	for _, x := range p {
 		room = append(room, x/sum)
 	}
@@ -65,6 +68,14 @@ func Results(dst []float64, n int) []float64 {
 	return dst
 }
 
+// NaNs fills dst with NaN and returns it.
+func NaNs(dst []float64) []float64 {
+	for i := range dst {
+		dst[i] = math.NaN()
+	}
+	return dst
+}
+
 // Units is the error of got in units of 2⁻⁵²·max(|want|, floor). It is 0 if both
 // are NaN or the same infinity, and +Inf if only one of them is finite.
 // Generated tests measure with it.
@@ -76,4 +87,16 @@ func Units(got, want, floor float64) float64 {
 		return math.Inf(1)
 	}
 	return math.Abs(got-want) / max(math.Abs(want), floor, 0x1p-1022) * 0x1p52
+}
+
+// WorstUnits is the largest of the [Units] of each entry, and +Inf if the lengths differ.
+func WorstUnits(got, want []float64, floor float64) float64 {
+	if len(got) != len(want) {
+		return math.Inf(1)
+	}
+	worst := 0.0
+	for i := range got {
+		worst = max(worst, Units(got[i], want[i], floor))
+	}
+	return worst
 }
