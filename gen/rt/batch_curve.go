@@ -125,21 +125,23 @@ func Simplex(dst, xs, weights []float64, scalar func([]float64) float64) {
 	CheckBatch(dst, xs, width)
 	pivot, multiplier := simplexPeak(weights)
 	level := scalar(pivot)
-	var sum, errs, total, least [blockSize]float64
+	var sum, errs, total, rest, least [blockSize]float64
 	for len(dst) > 0 {
 		size := min(len(dst), blockSize)
 		for i := range size {
-			sum[i], errs[i], total[i], least[i] = 0, roundedError*math.Abs(level), 0, 1
+			sum[i], errs[i], total[i], rest[i], least[i] = 0, roundedError*math.Abs(level), -1, 0, 1
 		}
 		for k, weight := range weights {
-			// The steps from the pivot add up to 0, so the slopes may all drop by one multiplier.
+			// The slopes all drop by the multiplier, which is put back below for the sum of the steps.
 			slope := math.FMA(-multiplier, pivot[k], weight)
-			columnLanes(size&^(vectorStep-1), sum[:], errs[:], total[:], least[:], xs[k:], width, pivot[k], 1/pivot[k], exactWeight(weight), slope)
+			columnLanes(size&^(vectorStep-1), sum[:], errs[:], total[:], rest[:], least[:], xs[k:], width, pivot[k], 1/pivot[k], exactWeight(weight), slope)
 		}
 		for i := range size {
-			value := level + sum[i]
-			onSimplex := math.Abs(total[i]-1) <= float64(width)*0x1p-52 && least[i] > 0x1p-1000
-			if !(onSimplex && (errs[i] < tolerance || errs[i] < tolerance*math.Abs(value))) {
+			excess := total[i] + rest[i]
+			shift := float64(multiplier * excess)
+			value, err := level+sum[i]+shift, math.FMA(roundedError, math.Abs(shift), errs[i])
+			onSimplex := math.Abs(excess) < simplexTolerance/2 && least[i] > 0x1p-1000
+			if !(onSimplex && (err < tolerance || err < tolerance*math.Abs(value))) {
 				value = scalar(xs[i*width:][:width])
 			}
 			dst[i] = value

@@ -486,53 +486,58 @@ func logAndSquareGo(n int, dst []float64, x []float64, good []uint8, low float64
 	}
 }
 
-// columnGo takes x from every stride-th number of rows. It adds x to total, keeps the
+// columnGo takes x from every stride-th number of rows. It adds x to total + rest, keeps the
 // lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.
-func columnGo(n int, v []float64, e []float64, total []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {
+func columnGo(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {
 	for i := range n {
 		v1 := rows[i*stride]
-		v2 := v1 + total[i]
-		total[i] = v2
-		v3 := pick(v1 < least[i], v1, least[i])
-		least[i] = v3
-		v4 := v1 - pivot
-		v5 := float64(v4 * scale)
-		v6 := float64(v1 * scale)
-		v7 := math.Float64bits(v6) + uint64(0x95f619980c433)
-		v8 := v7 >> 52
-		v9 := v8 << 52
-		v10 := uint64(0x7fe0000000000000) - v9
-		v11 := math.FMA(v6, math.Float64frombits(v10), -1)
-		v12 := math.Float64frombits(v10) - 1
-		v13 := math.FMA(math.Float64frombits(v10), v5, v12)
-		v14 := v5 > -0.5
-		v15 := pick(v14, v13, v11)
-		v16 := v8 + uint64(0x4330000000000000)
-		v17 := math.Float64frombits(v16) - 4.503599627371519e+15
-		v18 := math.FMA(v17, -0.6931471805599453, v5)
-		v19 := v15 - v18
-		v20 := math.FMA(v17, 2.3190468138462996e-17, v19)
-		v21 := -2 - v15
-		v22 := v15 / v21
-		v23 := float64(v22 * v22)
-		v24 := float64(v23 * v23)
-		v25 := math.FMA(-0.14619989755421003, v24, -0.18182898079535414)
-		v26 := math.FMA(-0.15331430067292398, v24, -0.22222211008838044)
-		v27 := math.FMA(v25, v24, -0.28571428626770345)
-		v28 := math.FMA(v26, v24, -0.39999999999897695)
-		v29 := math.FMA(v27, v24, -0.666666666666667)
-		v30 := math.FMA(v28, v24, v15)
-		v31 := math.FMA(v29, v23, v30)
-		v32 := math.FMA(v31, v22, v20)
-		v33 := float64(v32 * weight)
-		v34 := float64(v5 * slope)
-		v35 := v34 + v[i]
-		v36 := v35 + v33
-		v[i] = v36
-		v37 := math.Abs(v33)
-		v38 := math.Abs(v34)
-		v39 := v37 + v38
-		v40 := math.FMA(v39, 6, e[i])
-		e[i] = v40
+		v2 := v1 + 1
+		v3 := v2 - 1
+		v4 := v3 + total[i]
+		total[i] = v4
+		v5 := v1 - v3
+		v6 := v5 + rest[i]
+		rest[i] = v6
+		v7 := pick(v1 < least[i], v1, least[i])
+		least[i] = v7
+		v8 := v1 - pivot
+		v9 := float64(v8 * scale)
+		v10 := float64(v1 * scale)
+		v11 := math.Float64bits(v10) + uint64(0x95f619980c433)
+		v12 := v11 >> 52
+		v13 := v12 << 52
+		v14 := uint64(0x7fe0000000000000) - v13
+		v15 := math.FMA(v10, math.Float64frombits(v14), -1)
+		v16 := math.Float64frombits(v14) - 1
+		v17 := math.FMA(math.Float64frombits(v14), v9, v16)
+		v18 := v9 > -0.5
+		v19 := pick(v18, v17, v15)
+		v20 := v12 + uint64(0x4330000000000000)
+		v21 := math.Float64frombits(v20) - 4.503599627371519e+15
+		v22 := math.FMA(v21, -0.6931471805599453, v9)
+		v23 := v19 - v22
+		v24 := math.FMA(v21, 2.3190468138462996e-17, v23)
+		v25 := -2 - v19
+		v26 := v19 / v25
+		v27 := float64(v26 * v26)
+		v28 := float64(v27 * v27)
+		v29 := math.FMA(-0.14619989755421003, v28, -0.18182898079535414)
+		v30 := math.FMA(-0.15331430067292398, v28, -0.22222211008838044)
+		v31 := math.FMA(v29, v28, -0.28571428626770345)
+		v32 := math.FMA(v30, v28, -0.39999999999897695)
+		v33 := math.FMA(v31, v28, -0.666666666666667)
+		v34 := math.FMA(v32, v28, v19)
+		v35 := math.FMA(v33, v27, v34)
+		v36 := math.FMA(v35, v26, v24)
+		v37 := float64(v36 * weight)
+		v38 := float64(v9 * slope)
+		v39 := v38 + v[i]
+		v40 := v39 + v37
+		v[i] = v40
+		v41 := math.Abs(v37)
+		v42 := math.Abs(v38)
+		v43 := v41 + v42
+		v44 := math.FMA(v43, 6, e[i])
+		e[i] = v44
 	}
 }

@@ -3074,82 +3074,105 @@ test:
 	VZEROUPPER
 	RET
 
-// func columnAVX2(n int, v []float64, e []float64, total []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64)
+// func columnAVX2(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·columnAVX2(SB), $928-168
+TEXT ·columnAVX2(SB), $928-192
 	LEAQ         31(SP), CX
 	ANDQ         $-32, CX
 	MOVQ         v_base+8(FP), DX
 	MOVQ         e_base+32(FP), BX
 	MOVQ         total_base+56(FP), SI
-	MOVQ         least_base+80(FP), DI
-	MOVQ         rows_base+104(FP), R8
-	MOVQ         stride+128(FP), R9
-	VBROADCASTSD pivot+136(FP), Y0
+	MOVQ         rest_base+80(FP), DI
+	MOVQ         least_base+104(FP), R8
+	MOVQ         rows_base+128(FP), R9
+	MOVQ         stride+152(FP), R10
+	VBROADCASTSD pivot+160(FP), Y0
 	VMOVUPD      Y0, (CX)
-	VBROADCASTSD scale+144(FP), Y0
+	VBROADCASTSD scale+168(FP), Y0
 	VMOVUPD      Y0, 32(CX)
-	VBROADCASTSD weight+152(FP), Y0
+	VBROADCASTSD weight+176(FP), Y0
 	VMOVUPD      Y0, 64(CX)
-	VBROADCASTSD slope+160(FP), Y0
+	VBROADCASTSD slope+184(FP), Y0
 	VMOVUPD      Y0, 96(CX)
-	MOVQ         n+0(FP), R10
+	MOVQ         n+0(FP), R11
 	XORQ         AX, AX
 	JMP          test
 
 loop:
-	VMOVSD      (R8), X1
-	VMOVHPD     (R8)(R9*8), X1, X1
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
-	VMOVSD      (R8), X0
-	VMOVHPD     (R8)(R9*8), X0, X0
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
+	VMOVSD      (R9), X1
+	VMOVHPD     (R9)(R10*8), X1, X1
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
+	VMOVSD      (R9), X0
+	VMOVHPD     (R9)(R10*8), X0, X0
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VMOVSD      (R8), X1
-	VMOVHPD     (R8)(R9*8), X1, X1
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
-	VMOVSD      (R8), X2
-	VMOVHPD     (R8)(R9*8), X2, X2
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
+	VMOVSD      (R9), X1
+	VMOVHPD     (R9)(R10*8), X1, X1
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
+	VMOVSD      (R9), X2
+	VMOVHPD     (R9)(R10*8), X2, X2
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
 	VINSERTF128 $0x01, X2, Y1, Y2
-	VMOVSD      (R8), X1
-	VMOVHPD     (R8)(R9*8), X1, X1
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
-	VMOVSD      (R8), X3
-	VMOVHPD     (R8)(R9*8), X3, X3
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
+	VMOVSD      (R9), X1
+	VMOVHPD     (R9)(R10*8), X1, X1
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
+	VMOVSD      (R9), X3
+	VMOVHPD     (R9)(R10*8), X3, X3
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
 	VINSERTF128 $0x01, X3, Y1, Y3
-	VMOVSD      (R8), X1
-	VMOVHPD     (R8)(R9*8), X1, X1
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
-	VMOVSD      (R8), X4
-	VMOVHPD     (R8)(R9*8), X4, X4
-	LEAQ        (R8)(R9*8), R8
-	LEAQ        (R8)(R9*8), R8
+	VMOVSD      (R9), X1
+	VMOVHPD     (R9)(R10*8), X1, X1
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
+	VMOVSD      (R9), X4
+	VMOVHPD     (R9)(R10*8), X4, X4
+	LEAQ        (R9)(R10*8), R9
+	LEAQ        (R9)(R10*8), R9
 	VINSERTF128 $0x01, X4, Y1, Y4
-	VADDPD      (SI)(AX*8), Y0, Y5
-	VADDPD      32(SI)(AX*8), Y2, Y6
-	VADDPD      64(SI)(AX*8), Y3, Y7
-	VADDPD      96(SI)(AX*8), Y4, Y8
-	VMOVUPD     Y5, (SI)(AX*8)
-	VMOVUPD     Y6, 32(SI)(AX*8)
-	VMOVUPD     Y7, 64(SI)(AX*8)
-	VMOVUPD     Y8, 96(SI)(AX*8)
-	VMINPD      (DI)(AX*8), Y0, Y5
-	VMINPD      32(DI)(AX*8), Y2, Y6
-	VMINPD      64(DI)(AX*8), Y3, Y7
-	VMINPD      96(DI)(AX*8), Y4, Y8
-	VMOVUPD     Y5, (DI)(AX*8)
-	VMOVUPD     Y6, 32(DI)(AX*8)
-	VMOVUPD     Y7, 64(DI)(AX*8)
-	VMOVUPD     Y8, 96(DI)(AX*8)
+	VMOVUPD     c3ff0000000000000<>+0(SB), Y5
+	VADDPD      Y5, Y0, Y6
+	VADDPD      Y5, Y2, Y7
+	VADDPD      Y5, Y3, Y8
+	VADDPD      Y5, Y4, Y5
+	VMOVUPD     c3ff0000000000000<>+0(SB), Y9
+	VSUBPD      Y9, Y6, Y6
+	VSUBPD      Y9, Y7, Y7
+	VSUBPD      Y9, Y8, Y8
+	VSUBPD      Y9, Y5, Y5
+	VADDPD      (SI)(AX*8), Y6, Y9
+	VADDPD      32(SI)(AX*8), Y7, Y10
+	VADDPD      64(SI)(AX*8), Y8, Y11
+	VADDPD      96(SI)(AX*8), Y5, Y12
+	VMOVUPD     Y9, (SI)(AX*8)
+	VMOVUPD     Y10, 32(SI)(AX*8)
+	VMOVUPD     Y11, 64(SI)(AX*8)
+	VMOVUPD     Y12, 96(SI)(AX*8)
+	VSUBPD      Y6, Y0, Y6
+	VSUBPD      Y7, Y2, Y7
+	VSUBPD      Y8, Y3, Y8
+	VSUBPD      Y5, Y4, Y5
+	VADDPD      (DI)(AX*8), Y6, Y6
+	VADDPD      32(DI)(AX*8), Y7, Y7
+	VADDPD      64(DI)(AX*8), Y8, Y8
+	VADDPD      96(DI)(AX*8), Y5, Y5
+	VMOVUPD     Y6, (DI)(AX*8)
+	VMOVUPD     Y7, 32(DI)(AX*8)
+	VMOVUPD     Y8, 64(DI)(AX*8)
+	VMOVUPD     Y5, 96(DI)(AX*8)
+	VMINPD      (R8)(AX*8), Y0, Y5
+	VMINPD      32(R8)(AX*8), Y2, Y6
+	VMINPD      64(R8)(AX*8), Y3, Y7
+	VMINPD      96(R8)(AX*8), Y4, Y8
+	VMOVUPD     Y5, (R8)(AX*8)
+	VMOVUPD     Y6, 32(R8)(AX*8)
+	VMOVUPD     Y7, 64(R8)(AX*8)
+	VMOVUPD     Y8, 96(R8)(AX*8)
 	VMOVUPD     (CX), Y5
 	VSUBPD      Y5, Y0, Y6
 	VSUBPD      Y5, Y2, Y7
@@ -3396,7 +3419,7 @@ loop:
 	ADDQ        $0x10, AX
 
 test:
-	CMPQ AX, R10
+	CMPQ AX, R11
 	JLT  loop
 	VZEROUPPER
 	RET

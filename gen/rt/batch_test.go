@@ -117,10 +117,10 @@ func TestSimplex(t *testing.T) {
 		require.NoError(t, err)
 		return value
 	}
-	xs := []float64{0, 0.5, 0.5, -0.5, 1, 0.5, 0.25, 0.5, 0.25 + 1e-8, 1, 1, 1, math.NaN(), 0.5, 0.5}
+	xs := []float64{0, 0.5, 0.5, -0.5, 1, 0.5, 0.25, 0.5, 0.25 + 1e-5, 1, 1, 1, math.NaN(), 0.5, 0.5}
 	for i := range blockSize + vectorStep {
 		a, b := float64(i-100)*0x1p-22, float64(i%17)*0x1p-21
-		xs = append(xs, 0.25+a, 0.5+b, 0.25-a-b)
+		xs = append(xs, 0.25+a, 0.5+b, 0.25-a-b+float64(i%3)*1e-12)
 	}
 	rows := slices.Clone(xs)
 	dst := rows[:len(xs)/3]

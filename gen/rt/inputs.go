@@ -8,8 +8,8 @@ import (
 // Finite reports whether x is neither infinite nor NaN.
 func Finite(x float64) bool { return x-x == 0 }
 
-// Integral reports whether x is a whole number, which an infinity is not.
-func Integral(x float64) bool { return x-math.Trunc(x) == 0 }
+// Integral reports whether x is a whole number, which an infinity is not. From 2⁵² on, all others are.
+func Integral(x float64) bool { return float64(int64(x)) == x || x-x == 0 && x*x >= 0x1p104 }
 
 // All reports whether holds(k) is true for 0 ≤ k < n.
 func All(n int, holds func(k int) bool) bool {
@@ -38,8 +38,10 @@ func plainSum(xs []float64) float64 {
 	return sum
 }
 
+const simplexTolerance = 1e-6
+
 // SumsToOne reports whether p is within 1e-6 of summing to 1.
-func SumsToOne(p []float64) bool { return math.Abs(plainSum(p)-1) <= 1e-6 }
+func SumsToOne(p []float64) bool { return math.Abs(plainSum(p)-1) <= simplexTolerance }
 
 // Normalized reports whether rounding alone explains how far the sum of p is from 1.
 func Normalized(p []float64) bool { return math.Abs(plainSum(p)-1) <= float64(len(p))*0x1p-52 }

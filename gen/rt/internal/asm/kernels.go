@@ -103,11 +103,13 @@ func defineCurves(o *output) {
 			k.curve(shape.logs, shape.square)
 		})
 	}
-	o.define("column", "takes x from every stride-th number of rows. It adds x to total, keeps the\n"+
+	o.define("column", "takes x from every stride-th number of rows. It adds x to total + rest, keeps the\n"+
 		"// lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.",
-		append(append(blocks("v", "e", "total", "least", "rows"), "stride int"), floats("pivot", "scale", "weight", "slope")...), func(k *kernel) {
+		append(append(blocks("v", "e", "total", "rest", "least", "rows"), "stride int"), floats("pivot", "scale", "weight", "slope")...), func(k *kernel) {
 			x := k.column()
-			k.store("total", k.add(x, k.element("total")))
+			coarse := k.sub(k.add(x, k.number(1)), k.number(1)) // multiples of 2⁻⁵² add up exactly
+			k.store("total", k.add(coarse, k.element("total")))
+			k.store("rest", k.add(k.sub(x, coarse), k.element("rest")))
 			k.store("least", k.atMost(x, k.element("least")))
 			t := k.park(k.mul(k.sub(x, k.param("pivot")), k.param("scale")))
 			bend := k.mul(k.bend(k.mul(x, k.param("scale")), t), k.param("weight"))
