@@ -1,0 +1,209 @@
+package gen
+
+import (
+	"go/token"
+	"math"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ergo/ergo/derive/model"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/gen/internal/lower"
+)
+
+// A formula is a result with a plan for each of its cases.
+type formula struct {
+	model.Result
+	vars     []model.Variable // all that it is computed from
+	given    []*expr.Term     // what the caller has tested
+	absolute bool             // errors are measured against max(|value|, 1)
+	plans    []*lower.Plan    // nil for an infinite value
+}
+
+func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, absolute bool) *formula {
+	result.Cases = splitCases(result.Cases)
+	f := &formula{Result: result, vars: vars, given: given, absolute: absolute}
+	var fixed []model.Variable
+	if len(result.Indices) > 0 {
+		fixed = vars
+	}
+	for i := range result.Cases {
+		f.plans = append(f.plans, f.lower(i, fixed))
+	}
+	return f
+}
+
+// splitCases turns a value that is itself written by cases into cases of the result.
+func splitCases(cases []model.Case) []model.Case {
+	var all []model.Case
+	for _, c := range cases {
+		if c.Value.Op() != expr.OpCases {
+			all = append(all, c)
+			continue
+		}
+		for pair := range slices.Chunk(c.Value.Args(), 2) {
+			all = append(all, splitCases([]model.Case{{Value: pair[0], When: append(slices.Clone(c.When), pair[1])}})...)
+		}
+	}
+	return all
+}
+
+// lower plans case i, with the work that needs only the fixed inputs set apart.
+func (f *formula) lower(i int, fixed []model.Variable) *lower.Plan {
+	c := f.Cases[i]
+	if expr.Infinity(c.Value) != 0 {
+		return nil
+	}
+	given := slices.Concat(f.given, c.When)
+	for _, earlier := range f.Cases[:i] {
+		if failed := expr.Not(expr.And(earlier.When...)); failed != nil {
+			given = append(given, failed)
+		}
+	}
+	plan, err := lower.Lower(lower.Request{
+		Term: c.Value, Given: flattened(given...), Inputs: f.vars, Absolute: f.absolute,
+		Indices: mapped(f.Indices, func(index model.Index) string { return index.Name }),
+		Fixed:   mapped(fixed, func(v model.Variable) string { return v.Name }),
+	})
+	if err != nil {
+		refuse("%s: %w", f.Title, err)
+	}
+	return plan
+}
+
+// floor is the size below which errors count as absolute.
+func (f *formula) floor() float64 {
+	if f.absolute {
+		return 1
+	}
+	return 0
+}
+
+// match is the case that holds at p, or −1.
+func (f *formula) match(p point) int {
+	return slices.IndexFunc(f.Cases, func(c model.Case) bool { return p.holds(c.When...) })
+}
+
+// entries extends p by each value of the indices, the last changing fastest.
+func (f *formula) entries(p point) []point {
+	points := []point{p}
+	for _, index := range f.Indices {
+		var more []point
+		for _, q := range points {
+			for k := range int(p.Numbers[index.Length]) {
+				more = append(more, q.with(index.Name, float64(k+1)))
+			}
+		}
+		points = more
+	}
+	return points
+}
+
+// computed is what the generated code gives for one entry.
+func (f *formula) computed(p point) float64 {
+	switch i := f.match(p); {
+	case i < 0:
+		return math.NaN()
+	case f.plans[i] == nil:
+		return p.value(f.Cases[i].Value)
+	default:
+		return p.run(f.plans[i], f.Indices)
+	}
+}
+
+// exact is what it should give.
+func (f *formula) exact(p point) (float64, error) {
+	if i := f.match(p); i >= 0 {
+		return p.reference(f.Cases[i].Value)
+	}
+	return math.NaN(), nil
+}
+
+// size is the number of entries, as an int.
+func (f *formula) size(in *frame) jen.Code {
+	size := jen.Null()
+	for i, index := range f.Indices {
+		if i > 0 {
+			size.Op("*")
+		}
+		size.Add(in.integer(expr.Sym(index.Length)))
+	}
+	return size
+}
+
+// cases writes statements that return the value of the first case that holds.
+func (f *formula) cases(in *frame) []jen.Code {
+	return f.choose(in, f.test(in), func(i int) []jen.Code { return in.writer(f.plans[i]).whole() })
+}
+
+// test writes the condition of each case.
+func (f *formula) test(in *frame) func(i int) operand {
+	return func(i int) operand { return in.test(needed(f.Cases[i].When, f.given, f.vars)...) }
+}
+
+func (f *formula) choose(in *frame, holds func(i int) operand, value func(i int) []jen.Code) []jen.Code {
+	var code []jen.Code
+	for i := range f.Cases {
+		var body []jen.Code
+		if f.plans[i] == nil {
+			body = []jen.Code{jen.Return(in.number(f.Cases[i].Value))}
+		} else {
+			body = value(i)
+		}
+		if len(needed(f.Cases[i].When, f.given, f.vars)) == 0 {
+			return append(code, body...)
+		}
+		code = append(code, jen.If(holds(i)).Block(body...))
+	}
+	return append(code, returnNaN())
+}
+
+// fill writes statements that put every entry in dst. What does not depend on the indices is done once.
+func (f *formula) fill(in *frame, dst string) []jen.Code {
+	var code []jen.Code
+	writers, tests := make([]planWriter, len(f.Cases)), make([][]operand, len(f.Cases))
+	varying := make([][]*expr.Term, len(f.Cases))
+	for i, c := range f.Cases {
+		var steady []*expr.Term
+		varying[i], steady = partition(needed(c.When, f.given, f.vars), func(prop *expr.Term) bool {
+			return slices.ContainsFunc(f.Indices, func(index model.Index) bool { return prop.Has(index.Name) })
+		})
+		if len(steady) > 0 {
+			name := in.numbered("case", 1)
+			code, tests[i] = append(code, jen.Id(name).Op(":=").Add(in.test(steady...))), []operand{atom(jen.Id(name))}
+		}
+		if f.plans[i] != nil {
+			writers[i] = in.writer(f.plans[i])
+			code = append(code, writers[i].statements(f.plans[i].Setup)...)
+		}
+		if len(steady)+len(varying[i]) == 0 {
+			break
+		}
+	}
+	entry, inner := in.claim("entry"), in
+	var indices []jen.Code
+	for _, index := range f.Indices {
+		var name string
+		inner, name = inner.withIndex(index.Name)
+		indices = append(indices, jen.Id(name))
+	}
+	body := f.choose(inner, func(i int) operand {
+		if len(varying[i]) > 0 {
+			tests[i] = append(tests[i], inner.test(varying[i]...))
+		}
+		return joined(token.LAND, tests[i])
+	}, func(i int) []jen.Code {
+		writers[i].frame = inner
+		return writers[i].attempts(f.plans[i].Attempts, true)
+	})
+	at := jen.Add(indices[0])
+	if len(indices) == 2 {
+		at.Op("*").Add(in.integer(expr.Sym(f.Indices[1].Length))).Op("+").Add(indices[1])
+	}
+	loop := jen.Id(dst).Index(at).Op("=").Id(entry).Call(indices...)
+	for i, index := range slices.Backward(f.Indices) {
+		loop = jen.For(jen.Add(indices[i]).Op(":=").Range().Add(in.integer(expr.Sym(index.Length)))).Block(loop)
+	}
+	return append(code, jen.Id(entry).Op(":=").Func().Params(jen.List(indices...).Int()).Float64().Block(body...), loop)
+}

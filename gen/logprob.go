@@ -1,0 +1,192 @@
+package gen
+
+import (
+	"go/token"
+	"math"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/ergo/ergo/derive/model"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/gen/internal/lower"
+)
+
+// A logDensity is the three ways to a log-density: a method, a one-shot function and a batch.
+// The first two try the quick attempts of the main case, and leave all else to one more function.
+type logDensity struct {
+	*distribution
+	formula *formula    // the main case and then the edges, given the support
+	hoisted *lower.Plan // the main case, with the parameters fixed
+
+	// The conditions of the main case: those on the parameters alone, and the others with the support.
+	steady, inside []*expr.Term
+	regular        string           // the field that says whether steady holds
+	kept           map[string]place // the fields for the variables of hoisted
+	oneShot, rest  string
+}
+
+func (d *distribution) newLogDensity() *logDensity {
+	vars := append(slices.Clone(d.Parameters), d.Variable)
+	known := slices.Concat(nonempty(vars), d.Conditions)
+	result := model.Result{Title: "the log-density", Cases: append([]model.Case{d.LogDensity}, d.Edges...)}
+	l := &logDensity{distribution: d, formula: newFormula(result, vars, slices.Concat(known, d.Support), true), kept: map[string]place{}}
+	l.hoisted = l.formula.lower(0, d.Parameters)
+	l.inside, l.steady = partition(needed(withFinite(slices.Concat(d.Support, l.formula.Cases[0].When), d.Variable), known, vars),
+		func(prop *expr.Term) bool { return mentions(prop, d.Variable) })
+	l.oneShot = d.source.names.claim(d.name + "LogProb")
+	l.rest = d.source.names.claim(unexported(d.name) + "LogProbRest")
+	return l
+}
+
+// setup is the fields that hold hoisted work, and the statements of the constructor that fill them.
+func (l *logDensity) setup(f *frame) (fields, code []jen.Code) {
+	w := f.writer(l.hoisted)
+	code = w.statements(l.hoisted.Setup)
+	for _, field := range l.hoisted.Fields {
+		at := place{l.self, l.members.claim(w.variables[field.Name].name)}
+		l.kept[field.Name] = at
+		fields, code = append(fields, jen.Id(at.name).Add(goType(field.Type))), append(code, at.code().Op("=").Add(w.variable(field.Name)))
+	}
+	if len(l.steady) == 0 {
+		return fields, code
+	}
+	l.regular = l.members.claim("regular")
+	flag := place{l.self, l.regular}
+	return append(fields, jen.Id(l.regular).Bool().Comment(printable(showAll(l.steady)))),
+		[]jen.Code{jen.If(f.test(l.steady...)).Block(append(code, flag.code().Op("=").True())...)}
+}
+
+func (l *logDensity) declare() {
+	points := l.points()
+	measured := measure(points, 1, l.exact, func(p point) [][]float64 { return [][]float64{{l.methodAt(p)}, {l.oneShotAt(p)}} })
+	batch, measured := l.chooseBatch(measured)
+	x := []model.Variable{l.Variable}
+
+	doc := comment{}.say("LogProb returns the logarithm of the density:").cases("", l.formula.Cases)
+	text := "Outside the support it is −Inf, and at an end of the support it is the limit. NaN gives NaN."
+	if len(l.Variable.Shape) > 0 {
+		text += " So does a vector of the wrong length."
+	}
+	f, head, _ := l.routine("LogProb", x, nil).open(false)
+	var tests []operand
+	if l.regular != "" {
+		tests = append(tests, atom(place{l.self, l.regular}.code()))
+	}
+	w := f.writer(l.hoisted)
+	w.variables = l.kept
+	l.source.declare(measured.describe(doc.say("%s", text)).axioms(l.Axioms), head.Float64().Block(l.quick(w, tests, l.inside, nil)...))
+	f.record(l.name, "LogProb", l.formula)
+
+	f, head, _ = l.routine("Prob", x, nil).open(false)
+	l.source.declare(comment{}.say("Prob returns the exponential of [%s.LogProb], whose absolute error is its relative error.", l.name),
+		head.Float64().Values(jen.Return(mathCall("Exp", jen.Id(l.self).Dot("LogProb").Call(f.input(l.Variable))))))
+	l.declareBatch(batch)
+	l.declareOneShot()
+	l.declareRest()
+	l.test(measured)
+}
+
+// quick tries the quick attempts where the tests pass and props hold, and then calls the function for the rest.
+func (l *logDensity) quick(w planWriter, tests []operand, props []*expr.Term, setup []lower.Stmt) []jen.Code {
+	rest := jen.Return(jen.Id(l.rest).Call(w.inputs(l.arguments())...))
+	attempts, _ := quickAndRefined(w.plan)
+	if len(attempts) == 0 {
+		return []jen.Code{rest}
+	}
+	if len(l.Variable.Shape) > 0 {
+		tests = append(tests, binary(atom(jen.Len(w.input(l.Variable))), token.EQL, l.width(w.frame)))
+	}
+	tests = append(tests, w.tests(props)...)
+	return []jen.Code{jen.If(joined(token.LAND, tests)).Block(append(w.statements(setup), w.attempts(attempts, false)...)...), rest}
+}
+
+// width is the length of a vector outcome, which a parameter fixes.
+func (l *logDensity) width(f *frame) operand {
+	v, _, ok := sizedBy(l.Parameters, l.Variable.Shape[0])
+	if !ok || len(l.Variable.Shape) > 1 {
+		refuse("the outcome must be a number, or a vector as long as one of the parameters")
+	}
+	return atom(jen.Len(f.input(v)))
+}
+
+func (l *logDensity) arguments() []model.Variable {
+	return append([]model.Variable{l.Variable}, l.Parameters...)
+}
+
+// function starts a function of the outcome and the parameters.
+func (l *logDensity) function(name string) (*frame, *jen.Statement) {
+	f := l.source.frame(l.name)
+	head := jen.Func().Id(name).Params(f.arguments(l.arguments()...)...).Float64()
+	f.vars = l.formula.vars // lengths come from the parameters
+	f.record("", name, l.formula)
+	return f, head
+}
+
+func (l *logDensity) declareOneShot() {
+	f, head := l.function(l.oneShot)
+	body := []jen.Code{f.bail(f.shapeFaults(l.Parameters, " "),
+		needed(withFinite(l.Conditions, l.Parameters...), nonempty(l.Parameters), l.Parameters), returnNaN())}
+	for _, v := range l.Parameters {
+		if l.rescaled(v) { // the room stays on the stack, and is cleared only if it is needed
+			body = append(body, jen.If(jen.Op("!").Add(rtCall("Normalized", f.input(v)))).Block(
+				f.input(v).Op("=").Add(rtCall("Rescaled", jen.Make(jen.Index().Float64(), jen.Lit(0), jen.Lit(128)), f.input(v)))))
+		}
+	}
+	w := f.writer(l.formula.plans[0])
+	l.source.declare(comment{}.say("%s is [%s.LogProb] for parameters that are used once. It is NaN for those that [%s] refuses.", l.oneShot, l.name, l.constructor),
+		head.Block(append(body, l.quick(w, nil, slices.Concat(l.steady, l.inside), w.plan.Setup)...)...))
+}
+
+func (l *logDensity) declareRest() {
+	f, head := l.function(l.rest)
+	x := f.input(l.Variable)
+	undefined := atom(mathCall("IsNaN", x))
+	if len(l.Variable.Shape) > 0 {
+		undefined = binary(binary(atom(jen.Len(x)), token.NEQ, l.width(f)), token.LOR,
+			atom(jen.Qual("slices", "ContainsFunc").Call(x, jen.Qual("math", "IsNaN"))))
+	}
+	body := []jen.Code{
+		jen.If(undefined).Block(returnNaN()),
+		f.bail(nil, l.support(), jen.Return(floatLiteral(math.Inf(-1)))),
+	}
+	body = append(body, l.formula.choose(f, l.formula.test(f), func(i int) []jen.Code {
+		w := f.writer(l.formula.plans[i])
+		if _, refined := quickAndRefined(w.plan); i == 0 && len(refined) > 0 {
+			return w.attempts(refined, true)
+		}
+		return w.whole()
+	})...)
+	l.source.declare(comment{}.say("%s is the log-density wherever the quick formulas do not apply, or lose digits.", l.rest), head.Block(body...))
+}
+
+func (l *logDensity) support() []*expr.Term {
+	return needed(withFinite(l.Support, l.Variable), nonempty(l.formula.vars), l.formula.vars)
+}
+
+// The values at a point: the true one, and those of the generated method and function.
+
+func (l *logDensity) exact(p point) ([]float64, error) {
+	if !p.holds(l.support()...) {
+		return []float64{math.Inf(-1)}, nil
+	}
+	value, err := l.formula.exact(p)
+	return []float64{value}, err
+}
+
+func (l *logDensity) methodAt(p point) float64 {
+	if p.holds(l.steady...) && p.holds(l.inside...) {
+		return p.run(l.hoisted, nil)
+	}
+	return l.oneShotAt(p)
+}
+
+func (l *logDensity) oneShotAt(p point) float64 {
+	switch {
+	case slices.ContainsFunc(p.rows(l.Variable)[0], math.IsNaN):
+		return math.NaN()
+	case !p.holds(l.support()...):
+		return math.Inf(-1)
+	}
+	return l.formula.computed(p)
+}
