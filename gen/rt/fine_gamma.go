@@ -46,6 +46,18 @@ func (a Fine) LogGamma() Fine {
 // Gamma is Γ(a), for a > 0.
 func (a Fine) Gamma() Fine { return a.LogGamma().Exp() }
 
+// DoubleFactorial is a!!, for a whole a ≥ −1.
+func (a Fine) DoubleFactorial() Fine {
+	if a != Exact(math.Floor(a.hi)) || a.hi < -1 || a.hi > 300 {
+		return Fine{hi: nan()}
+	}
+	product := Exact(1)
+	for k := a.hi; k > 1; k -= 2 {
+		product = product.Scale(k)
+	}
+	return product
+}
+
 // Digamma is ψ(a), for a > 0.
 func (a Fine) Digamma() Fine {
 	switch {

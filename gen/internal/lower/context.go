@@ -22,6 +22,7 @@ type context struct {
 
 	number   Type // Fine or Big
 	stirling stirling
+	verbatim bool // nothing is taken into log space
 }
 
 // unsupported is the panic that gives up on a formula that cannot be computed. Lower recovers it.

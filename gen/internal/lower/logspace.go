@@ -222,6 +222,9 @@ func (c context) collectLog(s *logSum, by linear, u *expr.Term) {
 
 // isExponential reports whether t is apt to overflow, and has a logarithm that is easier to compute than t itself.
 func (c context) isExponential(t *expr.Term) bool {
+	if c.verbatim {
+		return false
+	}
 	switch t.Op() {
 	case expr.OpExp:
 		return true

@@ -78,12 +78,14 @@ func (e *Expr) mayDecline() bool {
 func (c context) attempts() [][]func() *Expr {
 	counts, shifted, big := c, c, c
 	counts.stirling, shifted.stirling, big.number = byFactorials, byGammas, Big
+	verbatim := big
+	verbatim.verbatim = true
 	return [][]func() *Expr{
 		{shifted.inFloats, c.inFloats},
 		{c.inSplitsOrFines},
 		{counts.inSplits, shifted.inSplits},
 		{counts.inFines, shifted.inFines, c.inFines},
-		{func() *Expr { return big.wideLogSum(c.Term, false) }},
+		{func() *Expr { return big.wideLogSum(c.Term, false) }, func() *Expr { return verbatim.wide(c.Term) }},
 	}
 }
 

@@ -111,6 +111,7 @@ func definitions() []definition {
 		}, rt.SumOfLogs, nil},
 
 		{"Gamma", unary(expr.Gamma), nil, on(rt.Fine.Gamma, rt.Big.Gamma)},
+		{"DoubleFactorial", operation(expr.OpDoubleFactorial), nil, on(rt.Fine.DoubleFactorial, rt.Big.DoubleFactorial)},
 		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
 		{"LogGammaOf", unary(logGamma), rt.LogGammaOf, nil},
 		{"SplitLogGamma", unary(logGamma), nil, on(rt.Fine.SplitLogGamma)},

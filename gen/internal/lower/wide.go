@@ -12,7 +12,7 @@ var methodNames = map[expr.Op]string{
 	expr.OpSqrt: "Sqrt", expr.OpAbs: "Abs", expr.OpFloor: "Floor", expr.OpMin: "Min", expr.OpMax: "Max", expr.OpDelta: "Delta",
 	expr.OpSin: "Sin", expr.OpCos: "Cos", expr.OpTan: "Tan", expr.OpAsin: "Asin", expr.OpAcos: "Acos", expr.OpAtan: "Atan",
 	expr.OpSinh: "Sinh", expr.OpCosh: "Cosh", expr.OpTanh: "Tanh", expr.OpErf: "Erf",
-	expr.OpExp: "Exp", expr.OpLog: "Log", expr.OpPow: "Pow", expr.OpGamma: "Gamma",
+	expr.OpExp: "Exp", expr.OpLog: "Log", expr.OpPow: "Pow", expr.OpGamma: "Gamma", expr.OpDoubleFactorial: "DoubleFactorial",
 }
 
 // wide computes t in the context's kind of number.
