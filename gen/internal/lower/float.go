@@ -98,7 +98,7 @@ func (c context) plainLog(u *expr.Term) *rounded {
 	l := linearOf(u)
 	t := l.varying().term()
 	if c.exact(u) != nil || l.of(expr.One).Cmp(one) == 0 && c.exact(t) != nil {
-		return &rounded{Expr: c.method("Round", c.logarithm(u)), roundings: own}
+		return &rounded{Expr: c.method("Round", c.logarithm(u)), roundings: own, underflow: c.exact(u) == nil}
 	}
 	if r := c.plain(t); r != nil && l.of(expr.One).Cmp(one) == 0 && c.holds(expr.Ge(t, expr.Zero)) {
 		sum := c.function("Sum", c.notUnderflowed(r).Expr, c.constant(Float, 1))
