@@ -2,10 +2,8 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/check"
@@ -78,24 +76,11 @@ func (o *outliner) paragraph() *block {
 	return &o.blocks[len(o.blocks)-1]
 }
 
-var (
-	paragraphBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[ \t>]*\n\s*`) })
-	// markup matches what only formats prose in Markdown, HTML or LaTeX. Its groups hold the words to keep.
-	markup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()]*\)|\]\([^()\s]*\)|\*\*|\{[#.][^{}]*\}|(?m:^[ \t]*(?:>+|:::+.*))|` +
-			`</?(?:div|span|br|p|b|i|em|strong|details|summary|center|font|a)\b[^<>]*>|` +
-			`\\(?:documentclass|begin|end|label|includegraphics|[hv]space\*?|setcounter\{\w*\})(?:\[[^\]]*\])?\{[^{}]*\}|` +
-			`\\(?:emph|text[a-z]{2}|title|author|date|caption)\{([^{}]*)\}|\\(?:maketitle|noindent|centering|item|par|newpage)\b|\\\\|\\([$%&#_])`)
-	})
-)
-
-func plainProse(text string) string { return markup().ReplaceAllString(text, "$1$2$3") }
-
 func (o *outliner) prose(text string) {
-	for i, part := range paragraphBreak().Split(text, -1) {
+	for i, part := range paragraphs(text) {
 		o.open = o.open && i == 0
 		// The marks keep a space at either end, which parts the words from a formula beside them.
-		part = oneLine("|" + plainProse(part) + "|")
+		part = oneLine("|" + plainProse(part, document.IsLaTeX(o.Name)) + "|")
 		if part = part[1 : len(part)-1]; !o.open {
 			part = strings.TrimLeft(part, " ")
 		}
@@ -111,7 +96,7 @@ func (o *outliner) heading(piece *document.Piece) {
 		if i%2 == 1 {
 			title.runs = append(title.runs, texRun(o.env, part))
 		} else {
-			title.runs = append(title.runs, words(plainProse(part)))
+			title.runs = append(title.runs, words(plainProse(part, document.IsLaTeX(o.Name))))
 		}
 	}
 	o.blocks, o.open, o.above.step = append(o.blocks, title), false, nil

@@ -1,0 +1,35 @@
+package report
+
+import (
+	"regexp"
+	"sync"
+)
+
+// A report keeps the words of a document, and none of its markup.
+type proseSyntax struct {
+	item, paragraph *regexp.Regexp
+	markdown, tex   *regexp.Regexp // their groups hold the words to keep
+}
+
+var prose = sync.OnceValue(func() proseSyntax {
+	return proseSyntax{
+		item:      regexp.MustCompile(`\n[ \t]*(?:[-*+]|(\d+\.)) |\\item\b`),
+		paragraph: regexp.MustCompile(`\n[ \t>]*\n\s*`),
+		markdown: regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()]*\)|\]\([^()\s]*\)|\*\*|\{[#.][^{}]*\}|(?m:^[ \t]*(?:>+|:::+.*))|` +
+			`</?(?:div|span|br|p|b|i|em|strong|details|summary|center|font|a)\b[^<>]*>|\\([$%&#_*])`),
+		tex: regexp.MustCompile(`\\(?:documentclass|begin|end|label|includegraphics|parbox|[hv]space\*?|set[a-z]+\{[^{}]*\})(?:\[[^\]]*\])?\{[^{}]*\}|` +
+			`\\[a-zA-Z]+\*?|\\\\|[{}]|\\([$%&#_{} ])`),
+	}
+})
+
+// paragraphs cuts prose at blank lines and before the items of a list.
+func paragraphs(text string) []string {
+	return prose().paragraph.Split(prose().item.ReplaceAllString(text, "\n\n$1 "), -1)
+}
+
+func plainProse(text string, isLaTeX bool) string {
+	if isLaTeX {
+		return prose().tex.ReplaceAllString(text, "$1")
+	}
+	return prose().markdown.ReplaceAllString(text, "$1$2")
+}
