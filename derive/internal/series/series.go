@@ -76,7 +76,7 @@ func (p *problem) sum() bool {
 	s, ok := p.read()
 	switch {
 	case !ok:
-		return p.logarithms() || p.endless() && p.limitOfPartial(expr.OpSum)
+		return p.logarithms() || p.difference() || p.endless() && p.limitOfPartial(expr.OpSum)
 	case s.isRational() && len(s.poles) > 0 && p.rational(s):
 		return true
 	case s.doubled != nil:

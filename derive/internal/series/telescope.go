@@ -55,6 +55,16 @@ func (p *problem) gosper(s summand) bool {
 	return p.try("telescoping-sum", p.over(expr.Mul(expr.Add(x...), below, p.kernel(s))))
 }
 
+// difference is for a body of two summands that are F(k+1) and −F(k).
+func (p *problem) difference() bool {
+	summands, _ := p.inside.Summands(p.body)
+	rule := "telescoping-sum"
+	if p.endless() {
+		rule = "telescoping-series"
+	}
+	return len(summands) == 2 && (p.try(rule, p.over(summands[0])) || p.try(rule, p.over(summands[1])))
+}
+
 // limitOfPartial is for an endless sum or product whose partial ones have a closed form.
 func (p *problem) limitOfPartial(op expr.Op) bool {
 	if p.goal.Depth > 4 || expr.Infinity(p.lo) != 0 {
