@@ -30,7 +30,7 @@ func (p *problem) byAntiderivative(rule string) bool {
 		return false
 	}
 	with := p.whole()
-	with["F"] = p.function(p.found)
+	with["F"] = p.function(p.simplify(p.found))
 	return p.try(rule, with)
 }
 

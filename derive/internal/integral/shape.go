@@ -219,3 +219,17 @@ func (p *problem) arguments(t term, ops ...expr.Op) []term {
 	}
 	return found
 }
+
+// singularAt reports whether a logarithm, or a power that is no polynomial, has its zero at a point.
+func (p *problem) singularAt(point term) bool {
+	if point.IsInt(0) && !isNatural(p.power) {
+		return true
+	}
+	return slices.ContainsFunc(append(p.weights(), p.logs...), func(f rules.Power) bool {
+		return p.vanishes(f.Base, point)
+	})
+}
+
+func (p *problem) vanishes(t, point term) bool { return p.outside.Equal(p.at(t, point), expr.Zero) }
+
+func (p *problem) vanishesAtEnd(t term) bool { return p.vanishes(t, p.lo) || p.vanishes(t, p.hi) }
