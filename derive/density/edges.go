@@ -119,7 +119,7 @@ func (s *session) limitsAt(end *expr.Term, side int64) []Case {
 	if cases := limit(); cases != nil {
 		return cases
 	}
-	exponent := s.limit(expr.Mul(expr.Sub(s.x, end), expr.Diff(logarithm, s.x, nil)), s.Variable, end, side)
+	exponent := s.scope.Evaluate(expr.Limit(s.Variable, end, side, expr.Mul(expr.Sub(s.x, end), expr.Diff(logarithm, s.x, nil))))
 	if exponent == nil || !s.Closed(exponent) {
 		return nil
 	}

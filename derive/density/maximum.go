@@ -89,7 +89,7 @@ func splitSign(scope *rules.Scope, t *expr.Term, x string) (weight, sign *expr.T
 
 // signAt is a term with the sign that p takes next to an end, approached from the given side.
 func (c climb) signAt(p polynomial, end *expr.Term, side int64) *expr.Term {
-	base := c.limit(p.base, c.x, end, side)
+	base := approach(c.inside().scope, p.base, c.x, end, side)
 	if base == nil {
 		return p.base
 	}

@@ -90,7 +90,7 @@ func (s *session) likeliestCount(d *Derivation) ([]Case, error) {
 
 	peak := func(in setting, m *expr.Term) *rules.Theorem {
 		return in.assume(s.inside()...).assume(expr.Ne(s.x, m)).by("peak-of-a-sequence", expr.Bindings{
-			"f": expr.Lambda(s.Variable, s.Formula), "w": expr.Lambda(s.Variable, weight), "g": expr.Lambda(s.Variable, sign),
+			"f": expr.Lambda(s.Variable, s.Formula), "w": expr.Lambda(s.Variable, expr.Mul(weight, s.Formula)), "g": expr.Lambda(s.Variable, sign),
 			"a": lower, "b": upper, "m": m, "x": s.x,
 		})
 	}
@@ -106,10 +106,15 @@ func (s *session) likeliestCount(d *Derivation) ([]Case, error) {
 			cases = append(cases, Case{substAll(append(when, expr.Lt(m, r)), expr.Bindings{m.Name(): floor}), floor, []*rules.Theorem{theorem}})
 		}
 	}
-	if expr.Infinity(lower) == 0 {
-		if when := s.possible(expr.Lt(sign.With(s.Variable, lower), expr.Zero)); when != nil {
-			if theorem := peak(s.assume(when...), lower); theorem != nil {
-				cases = append(cases, Case{when, lower, []*rules.Theorem{theorem}})
+	for _, end := range []struct{ count, inwards *expr.Term }{
+		{lower, sign.With(s.Variable, lower)}, {upper, negated(sign.With(s.Variable, plus(upper, -1)))},
+	} {
+		if expr.Infinity(end.count) != 0 {
+			continue
+		}
+		if when := s.possible(expr.Lt(end.inwards, expr.Zero)); when != nil {
+			if theorem := peak(s.assume(when...), end.count); theorem != nil {
+				cases = append(cases, Case{when, end.count, []*rules.Theorem{theorem}})
 			}
 		}
 	}

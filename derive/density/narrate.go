@@ -160,7 +160,7 @@ func substitution(in setting, integral *expr.Term) (value, changed *expr.Term) {
 		if !monotone {
 			continue
 		}
-		from, to := in.limit(value, x, integral.Arg(1), 1), in.limit(value, x, integral.Arg(2), -1)
+		from, to := approach(inside, value, x, integral.Arg(1), 1), approach(inside, value, x, integral.Arg(2), -1)
 		if from == nil || to == nil {
 			continue
 		}
@@ -170,17 +170,6 @@ func substitution(in setting, integral *expr.Term) (value, changed *expr.Term) {
 		return value, expr.Integral(u.Name(), from, to, expr.Mul(expr.Int(int64(direction)), integral.Body().With(x, inverse), expr.Diff(inverse, u, nil)))
 	}
 	return nil, nil
-}
-
-// limit proposes the limit of t at an end, approached from the given side. It is nil if none is found.
-func (s setting) limit(t *expr.Term, x string, end *expr.Term, side int64) *expr.Term {
-	if t.Op() == expr.OpSym {
-		return t.With(x, end)
-	}
-	if value := s.scope.Evaluate(expr.Limit(x, end, side, t)); value != nil && !value.Uses(expr.OpLimit) {
-		return value
-	}
-	return nil
 }
 
 // shiftIndex drops the first terms of a sum while they vanish, and counts from the old start again.

@@ -59,24 +59,34 @@ func (d *Density) pointMassAt(prover derive.Prover, bound *expr.Term) (pointMass
 
 func (m pointMass) bindings() expr.Bindings { return expr.Bindings{m.at.Arg(0).Name(): m.at.Arg(1)} }
 
-// atEnds extends the last part of d to the point masses, where it is value(outcome),
-// or to none of them if value is nil. An end that the general formula covers needs no case.
+// atEnds extends the last part of d to the point masses, where it is value(outcome), or to
+// none of them if value is nil. A case keeps an end only if its formula is proved right there.
 func (s *session) atEnds(d *Derivation, value func(outcome *expr.Term) *expr.Term) {
 	part := &d.Parts[len(d.Parts)-1]
+	var own []Case
 	for _, end := range s.ends {
-		general := &part.Cases[0]
-		if value == nil {
-			general.When = appendNew(general.When, end.short)
-			continue
+		there, covered := end.there.assume(d.Given...), false
+		var want *expr.Term
+		if value != nil {
+			want = expr.Subst(value(end.outcome), end.bindings())
 		}
-		there, want := end.there.assume(d.Given...), expr.Subst(value(end.outcome), end.bindings())
-		if same := there.prove(expr.Eq(expr.Subst(general.Value, end.bindings()), want)); same != nil {
-			general.Theorems = slices.Concat(general.Theorems, end.theorems, []*rules.Theorem{same})
-			continue
+		for i := range part.Cases {
+			c := &part.Cases[i]
+			var same *rules.Theorem
+			if want != nil && there.scope.Holds(expr.Subst(expr.And(c.When...), end.bindings())) {
+				same = there.prove(expr.Eq(expr.Subst(c.Value, end.bindings()), want))
+			}
+			if same != nil {
+				c.Theorems, covered = slices.Concat(c.Theorems, end.theorems, []*rules.Theorem{same}), true
+			} else if !s.prover.Scope(slices.Concat(s.Ranges, c.When)...).Holds(end.short) {
+				c.When = appendNew(c.When, end.short)
+			}
 		}
-		general.When = appendNew(general.When, end.short)
-		if defined := there.prove(expr.Defined(want)); defined != nil {
-			part.Cases = append(part.Cases, Case{[]*expr.Term{end.at}, want, append(slices.Clip(end.theorems), defined)})
+		if want != nil && !covered {
+			if defined := there.prove(expr.Defined(want)); defined != nil {
+				own = append(own, Case{[]*expr.Term{end.at}, want, append(slices.Clip(end.theorems), defined)})
+			}
 		}
 	}
+	part.Cases = append(part.Cases, own...)
 }

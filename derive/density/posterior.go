@@ -28,6 +28,9 @@ func (s *session) likelihood(d *Derivation) (*Density, error) {
 	for _, name := range append(slices.Clone(partner.Parameters), partner.Variable) {
 		if _, ok := names[name]; !ok && !d.Goal.Shared {
 			names[name] = s.fresh(name)
+			if name == s.Variable {
+				names[name] = s.fresh(partner.fresh("y"))
+			}
 		}
 	}
 	e := partner.renamed(names)

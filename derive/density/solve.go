@@ -115,3 +115,27 @@ func isolate(t, value *expr.Term, x string) *expr.Term {
 	}
 	return isolate(t.Arg(i), value, x)
 }
+
+// approach proposes what t tends to at an end of the range of x, which occurs in it once.
+// side is 1 at the lower end and −1 at the upper. It is nil unless t is monotone inside.
+func approach(inside *rules.Scope, t *expr.Term, x string, end *expr.Term, side int64) *expr.Term {
+	if t.Op() == expr.OpSym {
+		return end
+	}
+	i := slices.IndexFunc(t.Args(), func(arg *expr.Term) bool { return arg.Has(x) })
+	inner := approach(inside, t.Arg(i), x, end, side)
+	direction, monotone := inside.Sign(expr.Diff(t, expr.Sym(x), nil))
+	if inner == nil || !monotone {
+		return nil
+	}
+	inverts := t.Op() == expr.OpDiv && i == 1 || t.Op() == expr.OpPow && i == 0 && inside.Holds(expr.Lt(t.Arg(1), expr.Zero))
+	switch infinite := expr.Infinity(inner); {
+	case infinite != 0 && inverts, infinite < 0 && t.Op() == expr.OpExp:
+		return expr.Zero
+	case infinite == 0 && !(inner.IsInt(0) && (inverts || t.Op() == expr.OpLog)):
+		return inside.Simplify(expr.Replace(t, t.Arg(i), inner))
+	case int64(direction) == side:
+		return expr.Neg(expr.Inf)
+	}
+	return expr.Inf
+}

@@ -72,8 +72,14 @@ func (b builder) sound() error {
 		}
 	}
 	for _, result := range b.Results {
-		if result.Density >= 0 && b.wanted(result.Density) && goalOf(result.Quantity, b.Densities[result.Density].Variable.Name()) != "" {
-			needed = append(needed, result.Steps...)
+		if result.Density < 0 || !b.wanted(result.Density) {
+			continue
+		}
+		if goal := goalOf(result.Quantity, b.Densities[result.Density].Variable.Name()); goal != "" {
+			// That a stationary point is the mode is no step of the document's, and is proved apart.
+			needed = append(needed, slices.DeleteFunc(slices.Clone(result.Steps), func(i int) bool {
+				return goal == "mode" && b.Steps[i].Verdict == derive.Given && (result.Quantity.Equal(b.Steps[i].Left) || result.Quantity.Equal(b.Steps[i].Right))
+			})...)
 		}
 	}
 	for _, directive := range b.Directives {
