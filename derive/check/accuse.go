@@ -64,6 +64,20 @@ func (c *checker) accuse(l *link, e evidence) bool {
 		return false
 	}
 	c.convict(l, r, result.Witness)
+	if traceProof != nil {
+		c.step(l.step).Message = func() string {
+			s := "[e" + string(rune(48+e))
+			if plain {
+				s += "P"
+			}
+			for _, m := range l.mends {
+				if c.isTelling(l, m, e) {
+					s += " " + m.summary
+				}
+			}
+			return s + "] "
+		}() + c.step(l.step).Message
+	} // DEBUG
 	return true
 }
 
@@ -114,6 +128,13 @@ func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 		slices.ContainsFunc(slices.Concat(left, right), isWord) {
 		return false
 	}
+	// n is apt to be the total of the n_i.
+	written := l.readings[0]
+	for _, atom := range unshared(atomsIn(written.left), atomsIn(written.right)) {
+		if written.claim.HasFamily(atom) && c.latest(expr.Sym(atom)) == nil {
+			return false
+		}
+	}
 	if l.isRow() {
 		terms := r.terms(l, nil)
 		return len(without(atomsIn(r.claim), atomsIn(expr.Eq(terms[2], terms[3])))) == 0
@@ -150,6 +171,9 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	}
 	// If the edit does away with a name, the text may have said somewhere that it is the other.
 	gone := without(atomsIn(m.reading.claim), atomsIn(mended.claim))
+	if c.random[m.to] && !(m.reading.left.Has(m.to) && m.reading.right.Has(m.to)) || isCapital(m.to) && m.reading.left.Has(m.to) != m.reading.right.Has(m.to) && len(gone) == 0 {
+		return false // a random variable and its value are often written alike
+	}
 	if len(gone) == 0 || l.isRow() || m.from == "" {
 		return len(gone) == 0
 	}

@@ -39,6 +39,7 @@ type checker struct {
 	laws        map[string][]*law  // the rival distributions of a random variable
 	families    map[string][]*law  // the document's own densities, by name
 	moments     map[string][]*fact // about the expectations of a random variable
+	redeclared  map[string]bool    // random variables that have had several laws
 	parameters  map[string]bool
 	ranges      map[string][2]*expr.Term // the limits that an index last had
 	seen        map[string]bool          // by [atomOf]
@@ -68,6 +69,7 @@ func Document(doc *document.Document, opt Options) *Report {
 		laws:        map[string][]*law{},
 		ranges:      map[string][2]*expr.Term{},
 		moments:     map[string][]*fact{},
+		redeclared:  map[string]bool{},
 		families:    map[string][]*law{},
 		parameters:  map[string]bool{},
 		postponed:   map[int]bool{},
@@ -113,3 +115,4 @@ func (c *checker) decide(i int, role Role, verdict derive.Verdict, message strin
 }
 
 var trace func(*link)
+var traceProof func(*link, *reading) func()

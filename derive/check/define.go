@@ -15,12 +15,12 @@ func (c *checker) isFresh(name, value *expr.Term) bool {
 	}
 	core := name
 	for !isName(core) && core.Op() != expr.OpOpaque && core.Op() != expr.OpExpect {
-		if c.latest(core) != nil {
+		if slices.ContainsFunc(c.meanings(core), c.relies) {
 			return false
 		}
 		core = core.Arg(0)
 	}
-	if slices.ContainsFunc(c.meanings(core), func(f *fact) bool { return !c.doubts(f) && !f.guessed }) {
+	if slices.ContainsFunc(c.meanings(core), c.relies) {
 		return false
 	}
 	if core.Op() == expr.OpExpect || isStatistic(core) {
@@ -246,6 +246,11 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 		return
 	}
 	c.remember(f)
+	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too
+		root := *f
+		root.pattern, root.value, root.side, root.guessed = name.term.Arg(0), expr.Sqrt(value.term), nil, true
+		c.remember(&root)
+	}
 	if f.doubtful || !isQuantity(name.term) {
 		return
 	}

@@ -158,6 +158,7 @@ func (c *checker) setLaws(name string, laws []*law) {
 			f.doubtful = true
 		}
 		delete(c.moments, name)
+		c.redeclared[name] = true
 	}
 	c.laws[name], c.random[name] = laws, true
 	for _, parameter := range laws[0].parameters {

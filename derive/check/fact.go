@@ -121,6 +121,9 @@ func (c *checker) doubts(f *fact) bool {
 	return f.doubtful || c.expired(f.life) || c.opt.Strict && (f.supposed || !c.isSound(f.steps))
 }
 
+// relies reports whether f is in force, and is what the text itself says.
+func (c *checker) relies(f *fact) bool { return !c.doubts(f) && !f.guessed }
+
 func (c *checker) expired(l life) bool {
 	return l.until != 0 && (c.formula.index > l.until || c.formula.section != l.section)
 }

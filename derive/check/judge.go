@@ -176,6 +176,9 @@ func (c *checker) prove(l *link, r *reading) bool {
 		return l.best == r
 	}
 	r.tried = true
+	if traceProof != nil {
+		defer traceProof(l, r)()
+	}
 	result := c.prover.Prove(r.claim, r.given...)
 	if result.Verdict == derive.Proved || result.Verdict == derive.Conditional && (l.best == nil || len(result.Conditions) <= len(l.result.Conditions)) {
 		l.best, l.result = r, result

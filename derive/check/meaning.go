@@ -27,7 +27,24 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 			index := expr.Fresh("i", length)
 			means(expr.Div(expr.Sum(index, expr.One, length, expr.Index(family, expr.Sym(index))), length))
 		}
+	case t.Op() == expr.OpIntegral && expr.Infinity(args[1]) < 0:
+		// A density is 0 off its support, where its formula does not apply.
+		for _, factor := range expr.Operands(expr.OpMul, t.Body()) {
+			if w := c.lawOfFactor(factor, t.Name()); w != nil {
+				limits := extentOf(w.variable, c.supportOf(w)).limits
+				if expr.Infinity(args[2]) == 0 {
+					limits[1] = args[2]
+				}
+				if expr.Infinity(limits[0]) == 0 && (expr.Infinity(args[2]) > 0 || expr.Infinity(extentOf(w.variable, c.supportOf(w)).limits[1]) > 0) {
+					return append(facts, w.fact(t, expr.Integral(t.Name(), limits[0], limits[1], t.Body())))
+				}
+			}
+		}
 	case t.Op() != expr.OpApply || len(args) == 0:
+	case len(args) == 1 && isProbability(t.Name()) && t.Name() != "q" && facts == nil && args[0].Op() == expr.OpSym:
+		if w := c.lawOfFactor(t, args[0].Name()); w != nil {
+			facts = append(facts, &fact{pattern: t, value: w.density, steps: w.steps, guessed: true})
+		}
 	case args[len(args)-1].Op() == expr.OpGiven:
 		if !slices.ContainsFunc(facts, func(f *fact) bool { return f.defines && !c.doubts(f) }) {
 			for _, w := range c.lawsOfCall(t) {
@@ -58,6 +75,19 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 		}
 	}
 	return facts
+}
+
+// lawOfFactor is the law of which factor is the density in a variable: Name(x | θ), f_X(x) or p(x). It is nil if there is none.
+func (c *checker) lawOfFactor(factor *expr.Term, variable string) *law {
+	if w := c.lawOfCall(factor); w != nil && w.variable.Equal(expr.Sym(variable)) {
+		return w
+	}
+	capital := strings.ToUpper(variable)
+	if factor.Op() == expr.OpApply && len(factor.Args()) == 1 && factor.Arg(0).Equal(expr.Sym(variable)) && c.laws[variable] == nil &&
+		(factor.Name() == "f_"+capital || isProbability(factor.Name()) && !c.redeclared[capital]) {
+		return c.lawOf(variable)
+	}
+	return nil
 }
 
 // likelihoods reads p(y | θ) as the density of y, where y has a law with θ among its parameters.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/derive"
-	"github.com/ergo/ergo/expr"
 )
 
 // postpone sets aside what a theorem states until its proof has ended. It reports whether l is such a statement.
@@ -63,10 +62,10 @@ func (c *checker) closeProof() {
 	for _, l := range c.claims {
 		last := c.latest(l.left())
 		switch {
-		case c.examine(l) && c.isEstablished(l.left(), l.uses()):
+		case c.examine(l) && c.isDerivedValue(last):
 			c.accept(l)
 		case l.best != nil || l.agreeing() != nil:
-			c.step(l.step).Message = "the statement of a theorem; it agrees with the end of its proof, not all of which is proved"
+			c.step(l.step).Message = "the statement of a theorem; it agrees with the end of its proof, which is not proved"
 		case last != nil && last.side != nil && c.accuse(l, mendable) && c.step(l.step).Alarming():
 			c.step(l.step).Message = "the theorem is not what its proof ends with, on " + c.placeOf(last.side) + ": " + c.step(l.step).Witness.String()
 		}
@@ -74,18 +73,23 @@ func (c *checker) closeProof() {
 	c.claims = nil
 }
 
-// isEstablished reports whether steps, and all that they use, are proved or given, and one at least is proved.
-// None may merely state a value of head.
-func (c *checker) isEstablished(head *expr.Term, steps []int) bool {
-	proved, seen := len(steps) == 0, map[int]bool{}
-	for steps = slices.Clone(steps); len(steps) > 0; steps = steps[1:] {
-		step := c.step(steps[0])
-		if !seen[steps[0]] {
-			if !step.Holds() && (step.Verdict != derive.Given || step.Role == States && step.Left.Equal(head)) {
-				return false
-			}
-			seen[steps[0]], proved, steps = true, proved || step.Holds(), append(steps, step.Uses...)
+// isDerivedValue reports whether the last value in a proof was reached by a proved step,
+// or was set by a definition, and rests on nothing that is wrong.
+func (c *checker) isDerivedValue(last *fact) bool {
+	if last == nil || last.side == nil {
+		return true
+	}
+	final := c.step(last.steps[len(last.steps)-1])
+	if !final.Holds() && !(final.Role == Defines && last.side.chain.cues.has(cueLet|cueWhere)) {
+		return false
+	}
+	seen := map[int]bool{}
+	for steps := slices.Clone(last.steps); len(steps) > 0; steps = steps[1:] {
+		if step := c.step(steps[0]); step.Alarming() {
+			return false
+		} else if !seen[steps[0]] {
+			seen[steps[0]], steps = true, append(steps, step.Uses...)
 		}
 	}
-	return proved
+	return true
 }
