@@ -42,7 +42,7 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	l.mends = c.findMends(l, plain)
 	if !plain {
 		i := slices.IndexFunc(l.mends, func(m *mend) bool { return c.isTelling(l, m, e) })
-		if i < 0 {
+		if i < 0 || !c.isBorneOut(l, l.mends[i]) {
 			return false
 		}
 		if c.search(r).Outcome == refute.Unknown || !isBalanced(l, r) {
@@ -184,6 +184,14 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 		return e >= chained && m.reading.claim.Uses(expr.OpDeriv)
 	}
 	return e > lone && !isCapital(m.from) && !isAccented(m.from) && c.hasBeside(l, m)
+}
+
+// isBorneOut tries a mend at more points than the screen did.
+func (c *checker) isBorneOut(l *link, m *mend) bool {
+	quick := models
+	quick.Quick = true
+	t := c.pose(l, m.reading, m.edits)
+	return !m.reading.hunch && refute.Search(t.claim, t.lenient, quick).Outcome != refute.Differs
 }
 
 // hasBeside reports whether the side that m edits has the right name already, next to the wrong one.

@@ -32,7 +32,13 @@ func (c *checker) assume(props []*expr.Term, subjects []string, like assumption,
 	}
 	like.paragraph, like.subjects = c.formula.paragraph, subjects
 	for i, prop := range props {
-		props[i] = expr.ForEveryIndex(prop)
+		// The k of Σ_{k=1}^k is no free subscript.
+		props[i] = expr.ForEveryIndex(expr.Rewrite(prop, func(t *expr.Term) *expr.Term {
+			if t.Op() == expr.OpSum && t.Arg(2).Has(t.Name()) {
+				return expr.Rename(t, expr.Fresh("j", t))
+			}
+			return t
+		}))
 	}
 	all := slices.Clone(props)
 	for _, old := range older {

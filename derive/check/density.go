@@ -77,8 +77,11 @@ func (c *checker) lawsOf(name string, variable *expr.Term, parameters []*expr.Te
 			return prop.Op() != expr.OpInteger || !strings.ContainsAny(letterOf(prop.Arg(0).Name()), "nNmM")
 		}))
 	}
-	slices.SortStableFunc(laws, func(a, b *law) int { return likeness(b) - likeness(a) })
-	return laws
+	best := 0
+	for _, w := range laws {
+		best = max(best, likeness(w))
+	}
+	return slices.DeleteFunc(laws, func(w *law) bool { return likeness(w) < best })
 }
 
 // instance is a form with its variable and parameters replaced, or nil if they do not fit.

@@ -23,6 +23,7 @@ type fact struct {
 	doubtful     bool // it may excuse a step, but proves none
 	supposed     bool // it is an equation being solved
 	guessed      bool // it comes from the library or from custom, and not from the text
+	hunch        bool // it is a guess too slight to accuse on
 	proportional bool
 	constraint   bool // it is also of use as a hypothesis
 }

@@ -98,7 +98,7 @@ func (c *checker) try(l *link, r *reading) {
 	switch {
 	case r.doubtful || r.screen == refute.Differs || l.proofs[r.screen] == maxProofs:
 		return
-	case r.screen == refute.Unknown && (r.doubts != nil || !isBalanced(l, r)):
+	case r.screen == refute.Unknown && !isWorthTrying(l, r):
 		return
 	case r.screen == refute.Agrees && l.proofs[r.screen] == 0:
 		if lean := c.pruned(l, r); lean != r {
@@ -150,6 +150,19 @@ func screen(t *trial) refute.Outcome {
 // isElementary reports whether a claim is quick to evaluate exactly.
 func isElementary(claim *expr.Term) bool {
 	return !claim.Uses(binders...) && !claim.Uses(expr.OpApply, expr.OpExpect)
+}
+
+// isWorthTrying reports whether a reading that cannot be evaluated may yet be proved.
+// A proof that fails on sums and integrals is dear, so those are tried only close to how they are written.
+func isWorthTrying(l *link, r *reading) bool {
+	if r.doubts != nil || !isBalanced(l, r) {
+		return false
+	}
+	if !expr.And(append(slices.Clip(r.given), r.claim)...).Uses(binders...) {
+		return true
+	}
+	return !l.isRow() && r.usual && r.extra == nil && l.proofs[refute.Unknown] == 0 && len(r.facts) <= 2 &&
+		(len(unshared(atomsIn(r.left), atomsIn(r.right))) == 0 || len(r.facts) == 0 && r.claim.Size() < 40)
 }
 
 // isBalanced reports whether the two sides have the same unknown functions, without which they are seldom equal.

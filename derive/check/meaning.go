@@ -43,7 +43,7 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 	case t.Op() != expr.OpApply || len(args) == 0:
 	case len(args) == 1 && isProbability(t.Name()) && t.Name() != "q" && facts == nil && args[0].Op() == expr.OpSym:
 		if w := c.lawOfFactor(t, args[0].Name()); w != nil {
-			facts = append(facts, &fact{pattern: t, value: w.density, steps: w.steps, guessed: true})
+			facts = append(facts, &fact{pattern: t, value: w.density, steps: w.steps, guessed: true, hunch: true})
 		}
 	case args[len(args)-1].Op() == expr.OpGiven:
 		if !slices.ContainsFunc(facts, func(f *fact) bool { return f.defines && !c.doubts(f) }) {

@@ -15,6 +15,7 @@ type trial struct {
 	given       []*expr.Term // what a proof may use
 	lenient     []*expr.Term // what a counterexample must satisfy
 
+	hunch    bool // the guess is too slight to accuse on
 	lapsed   bool // lenient has assumptions that are no longer in force
 	doubtful bool // it may excuse the step, but not prove it
 	guessed  bool // something in it comes from custom, and not from the text
@@ -30,6 +31,7 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	var given []*expr.Term
 	for _, f := range slices.Concat(r.facts, r.extra) {
 		t.doubtful, t.guessed = t.doubtful || c.doubts(f), t.guessed || f.guessed
+		t.hunch = t.hunch || f.hunch
 		given = append(given, f.given...)
 	}
 	for _, f := range r.extra {

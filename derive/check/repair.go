@@ -56,8 +56,11 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 	var mends []*mend
 	try := func(candidates []candidate, readings []*reading) {
 		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
+			if len(mends) == maxMends {
+				return
+			}
 			e := candidate.apply()
-			if e == nil || len(mends) == maxMends {
+			if e == nil {
 				continue
 			}
 			for _, r := range readings {
