@@ -162,7 +162,7 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	if e == lone {
 		left, right := m.edits.text(l.sides[0]), m.edits.text(l.sides[1])
 		if slices.EqualFunc(tokensOf(left), tokensOf(right), func(a, b token) bool { return a.text == b.text }) ||
-			l.left().Size() < 3 || l.right().Size() < 3 {
+			min(l.left().Size(), l.right().Size()) < 3 || l.right().Op() == expr.OpPow && isQuantity(l.right()) {
 			return false
 		}
 	}

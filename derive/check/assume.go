@@ -101,6 +101,9 @@ func unquantified(prop *expr.Term) *expr.Term {
 func (c *checker) inForce(name string, lapsed bool) []*assumption {
 	var found, hidden []*assumption
 	for _, a := range slices.Backward(c.assumptions[name]) {
+		if c.isStale(a.life) && (a.life.until != 0 || !c.isParameter(name) && c.laws[name] == nil) {
+			continue
+		}
 		if !slices.Contains(hidden, a) && (lapsed && a.life.section == c.formula.section || !a.doubtful && !c.expired(a.life)) {
 			found, hidden = append(found, a), append(hidden, a.hides...)
 		}
@@ -130,13 +133,14 @@ func (c *checker) hypotheses(lapsed bool, terms ...*expr.Term) []*expr.Term {
 
 // lifeOf is how long what a statement supposes stays in force.
 func (c *checker) lifeOf(s *statement, brief bool) life {
+	l := life{section: s.formula.section, from: s.formula.index}
 	switch {
-	case !brief:
-		return life{section: s.formula.section}
-	case s.attached:
-		return life{s.formula.section, s.formula.index}
+	case brief && s.attached:
+		l.until = s.formula.index
+	case brief:
+		l.until = s.formula.horizon
 	}
-	return life{s.formula.section, s.formula.horizon}
+	return l
 }
 
 // assumeKinds puts in force what the prose declares: "let n be a positive integer".

@@ -280,8 +280,12 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 			return supposed
 		}
 		return mendable
-	case c.latest(head) != nil || isQuantity(head):
-		if f := c.latest(head); cues.has(cueLet|cueWhere) || f != nil && f.life.section != ch.formula.section && f.defines {
+	case c.latest(head) != nil || isQuantity(head) && head.Op() != expr.OpPow && head.Op() != expr.OpAbs:
+		f := c.latest(head)
+		if f != nil && f.side != nil && !c.step(f.steps[len(f.steps)-1]).Holds() && (!ch.formula.display || min(f.value.Size(), l.right().Size()) < 5) {
+			return supposed // two cases, or two examples
+		}
+		if cues.has(cueLet|cueWhere) || f != nil && f.life.section != ch.formula.section && f.defines {
 			return mendable
 		}
 		return chained
@@ -319,7 +323,9 @@ func (c *checker) state(ch *chain, l *link) {
 	default:
 		c.decide(l.step, States, derive.Given, "stated without proof")
 	}
-	c.equations = appendBounded(c.equations, l)
+	if !ch.cues.has(cueDenial) {
+		c.equations = appendBounded(c.equations, l)
+	}
 	if !ch.cues.has(cueDenial) && (!isQuantity(l.left()) || len(ch.steps) > 1) {
 		c.remember(&fact{pattern: l.left(), value: l.right(), steps: []int{l.step}, constraint: true, supposed: true, life: c.lifeOf(ch.statement, ch.cues.has(cueIf))})
 	}

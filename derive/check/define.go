@@ -186,7 +186,7 @@ func (c *checker) conclude(ch *chain) {
 			continue
 		}
 		first := c.step(steps[0])
-		if i == 0 && !isQuantity(s.term) && (!first.Holds() && len(steps) == 1 || first.Uses == nil && isElementary(s.term) && first.Verdict != derive.Given) {
+		if i == 0 && !isQuantity(s.term) && (!first.Holds() && len(steps) == 1 || isElementary(s.term) && first.Holds() && !ch.solved) {
 			continue
 		}
 		if i == 0 && len(sides) > 2 && sides[1] != value && first.Verdict == derive.Given {
@@ -194,7 +194,8 @@ func (c *checker) conclude(ch *chain) {
 		}
 		c.bind(ch, s, value, steps)
 	}
-	if len(sides) > 1 && !c.step(steps[0]).Alarming() && (c.step(steps[0]).Uses != nil || !c.step(steps[0]).Holds()) {
+	head, first := sides[0].term, c.step(steps[0])
+	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds()) && !c.isBrief(ch, head, value.term) {
 		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
 	}
 }

@@ -31,6 +31,7 @@ type fact struct {
 // A life says for how long something that the text supposes stays in force.
 type life struct {
 	section int
+	from    int // the formula that it starts with; 0 if it never grows stale
 	until   int // the last formula for which it holds; 0 for no end
 }
 
@@ -67,7 +68,7 @@ func (c *checker) remember(f *fact) {
 		source = f.side.formula
 	}
 	source.facts = appendBounded(source.facts, f)
-	for _, name := range namesIn(f.value) {
+	for _, name := range namesIn(f.value, f.pattern) {
 		c.mentions[name] = appendBounded(c.mentions[name], f)
 	}
 	if f.pattern.Op() == expr.OpExpect || isStatistic(f.pattern) || f.pattern.Op() == expr.OpApply && isOperator(f.pattern.Name()) {
@@ -108,7 +109,10 @@ func (c *checker) forget(name *expr.Term) {
 		k := keyOf(f.pattern)
 		if i := slices.Index(c.facts[k], f); i >= 0 && !slices.Contains(f.variables, name.Name()) {
 			frozen := *f
-			frozen.value, frozen.side = f.value.With(name.Name(), old.value), nil
+			frozen.value, frozen.side, f.doubtful = f.value.With(name.Name(), old.value), nil, true
+			if !isName(f.pattern) {
+				frozen.pattern = f.pattern.With(name.Name(), old.value)
+			}
 			frozen.steps = slices.Concat(f.steps, old.steps)
 			c.facts[k] = slices.Delete(slices.Clone(c.facts[k]), i, i+1)
 			c.remember(&frozen)
@@ -119,7 +123,7 @@ func (c *checker) forget(name *expr.Term) {
 
 // doubts reports whether f is too stale or too ill founded to prove anything.
 func (c *checker) doubts(f *fact) bool {
-	return f.doubtful || c.expired(f.life) || c.opt.Strict && (f.supposed || !c.isSound(f.steps))
+	return f.doubtful || c.expired(f.life) || f.constraint && c.isStale(f.life) || c.opt.Strict && (f.supposed || !c.isSound(f.steps))
 }
 
 // relies reports whether f is in force, and is what the text itself says.
@@ -129,11 +133,19 @@ func (c *checker) expired(l life) bool {
 	return l.until != 0 && (c.formula.index > l.until || c.formula.section != l.section)
 }
 
+// isStale reports whether a section has long been left, so that its letters may be in other use.
+// What the opening of a document says holds throughout.
+func (c *checker) isStale(l life) bool {
+	const formulas = 50
+	age := c.formula.index - l.from
+	return l.from != 0 && (l.section != c.formula.section && age > formulas && l.section > c.formulas[0].section || l.until != 0 && age > formulas)
+}
+
 // stated lists the facts of the text that apply to t, the latest first.
 func (c *checker) stated(t *expr.Term) []*fact {
 	var found []*fact
 	for _, f := range slices.Backward(c.facts[keyOf(t)]) {
-		if f.match(t) != nil {
+		if (!isVariable(t) && f.life.until == 0 || !c.isStale(f.life)) && f.match(t) != nil {
 			found = append(found, f)
 		}
 	}

@@ -83,7 +83,7 @@ func (c *checker) examine(l *link) bool {
 			c.try(l, &reading{facts: r.facts, extra: extra, usual: true})
 		}
 	}
-	if r := l.fullest(); l.best == nil && isElementary(r.claim) && !l.isRow() && r.extra == nil && len(unshared(atomsIn(r.left), atomsIn(r.right))) <= 1 {
+	if r := l.fullest(); l.best == nil && isElementary(r.claim) && !l.isRow() && !expr.And(r.given...).Uses(binders...) && r.extra == nil && len(unshared(atomsIn(r.left), atomsIn(r.right))) <= 1 {
 		c.prove(l, r) // it may hold under a condition that the screen did not guess
 	}
 	return l.best != nil

@@ -369,6 +369,10 @@ func tidy(t *expr.Term) *expr.Term {
 			if !slices.Contains(names, nameOf(variable)) && (variable.Equal(hatted) || slices.Contains(names, nameOf(hatted))) {
 				return expr.Call(expr.OpDeriv, renamed(t.Body(), plain, hatted.Name()), hatted, t.Arg(2))
 			}
+			// dM(0)/dt is the derivative at 0.
+			if call := t.Body(); call.Op() == expr.OpApply && len(call.Args()) == 1 && isClosed(call.Arg(0)) && variable.Op() == expr.OpSym {
+				return expr.At(variable.Name(), call.Arg(0), expr.Call(expr.OpDeriv, expr.Apply(call.Name(), variable), variable, t.Arg(2)))
+			}
 		}
 		return t
 	})

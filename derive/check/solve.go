@@ -37,7 +37,7 @@ func (c *checker) premisesOf(ch *chain, l *link) []*link {
 			(!occursIn(expr.Eq(l.left(), l.right()), premise.left()) || premise.left().Equal(l.left())) {
 			continue
 		}
-		if len(found) < premisesKept && missing < len(own) && (ch.follows(premise) || missing <= len(own)/4) {
+		if len(found) < premisesKept && missing < len(own) && (ch.follows(premise) || missing <= len(own)/4 && ch.isNear(premise)) {
 			found = append(found, premise)
 		}
 	}
@@ -50,6 +50,14 @@ func lettersIn(l *link) []string {
 		letters = addNew(letters, letterOf(name))
 	}
 	return letters
+}
+
+// isNear reports whether the text may still be working on an equation: it has not
+// left the case that the equation opened, nor gone many paragraphs on.
+func (ch *chain) isNear(premise *link) bool {
+	const paragraphs = 16
+	before := premise.sides[1].chain
+	return ch.formula.paragraph-before.formula.paragraph <= paragraphs && (!before.cues.has(cueIf) || ch.formula.index <= before.formula.horizon)
 }
 
 // follows reports whether the chain comes straight after an equation, as the next row or after an arrow.

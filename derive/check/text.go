@@ -161,10 +161,14 @@ func (t *text) readCues() {
 	var sentence, last cue
 	for i, f := range t.formulas {
 		begun := true
-		if i > 0 && t.formulas[i-1].display && endsSentence(t.formulas[i-1].piece.Text) {
+		first := slices.IndexFunc(f.before, func(w word) bool { return !w.gap })
+		switch afterDisplay := i > 0 && t.formulas[i-1].display; {
+		case afterDisplay && (first < 0 || endsSentence(t.formulas[i-1].piece.Text)):
 			sentence = 0
-		} else if first := slices.IndexFunc(f.before, func(w word) bool { return !w.gap }); i > 0 && first >= 0 && f.before[first].cue.has(cueWith) {
+		case i > 0 && first >= 0 && f.before[first].cue.has(cueWith):
 			f.before[first].cue |= cueWhere
+		case afterDisplay && !f.before[first].cue.has(cueAnd):
+			sentence &^= moods
 		}
 		before := f.before
 		for f.display && len(before) > 0 && before[len(before)-1].gap {
@@ -327,12 +331,27 @@ func (t *text) schedule() {
 	}
 }
 
+// isExplainedBy reports whether s gives a range or a meaning to a name that f uses.
 func (f *formula) isExplainedBy(s *statement) bool {
+	head := s.sides[0].term
 	if f == nil || s.formula.index-f.index > clauseReach || s.formula.section != f.section || s.formula.states != f.states ||
-		s.sides[0].term == nil || s.formula.directives != nil {
+		head == nil || s.formula.directives != nil {
 		return false
 	}
-	return !slices.ContainsFunc(f.statements, func(host *statement) bool { return host.sides[0].term.Equal(s.sides[0].term) })
+	explained := namesIn(head)
+	if s.isCondition() {
+		explained = namesIn(head, s.sides[1].orZero())
+	} else if isName(head) {
+		explained = explained[:1]
+	}
+	uses := false
+	for _, host := range f.agenda[:min(len(f.agenda), 4*clauseReach)] {
+		if host.sides[0].term.Equal(head) && !s.isCondition() {
+			return false
+		}
+		uses = uses || slices.ContainsFunc(host.sides, func(side *side) bool { return overlap(namesIn(side.orZero()), explained) })
+	}
+	return uses
 }
 
 // withRole is names with one more entry. Formulas that were read earlier keep the old map.
