@@ -17,6 +17,7 @@ var pictures = []struct{ source, tex, text string }{
 	{`\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}`, `\left(\begin{array}{cc}1 & 2 \\ {}3 & 4\end{array}\right)`, "(1 2; 3 4)"},
 	{`\operatorname{Var}[\mathbf{x}] \label{v} \text{ if $y$}`, `\mathrm{Var}[\boldsymbol{x}]\text{ if }y`, "Var[x] if y"},
 	{`\def\half{\frac12} \half \left( x`, `\frac{1}{2}(x`, "1/2 (x"},
+	{`\def\loop{\loop x} \loop + 1`, `\backslash\text{loop} + 1`, `\loop + 1`},
 	{`\input{f} \text{<b>#} [a](b)`, `\backslash\text{input}{f}< \text{b}> \#[a] (b)`, `\inputf<b>#[a](b)`},
 }
 

@@ -25,7 +25,13 @@ func (e Env) Typeset(tex string) Picture {
 		return Picture{textBox("…")}
 	}
 	s := setter{words: vocabulary()}
-	return Picture{s.lines(e.Macros.expand(lex(tex)), "")}
+	raw := e.Macros.expand(lex(tex))
+	for i := range raw {
+		if raw[i].kind == kindBroken { // a macro that expands past the limit is shown by its name
+			raw[i].text = tex[raw[i].span.Start:raw[i].span.End]
+		}
+	}
+	return Picture{s.lines(raw, "")}
 }
 
 type setter struct {
@@ -214,9 +220,6 @@ func (s *setter) fraction(command string, top, bottom *box) *box {
 
 // atom lays out what starts at raw[i], and returns where it ends. It is nil for what does not show.
 func (s *setter) atom(raw []token, i int) (*box, int) {
-	if raw[i].kind == kindBroken {
-		return textBox("…"), i + 1
-	}
 	if mark, plain := unscript(raw[i].text); mark != "" {
 		return s.lines(lex(mark+plain), ""), i + 1
 	}
