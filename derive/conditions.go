@@ -69,7 +69,7 @@ func (s *search) underConditions(given []*expr.Term, last attempt) attempt {
 		return last
 	}
 	// A guessed sign that the proof can do without is dropped.
-	for i := len(assumed) - 1; i >= 0 && len(assumed) <= 8; i-- {
+	for i := len(assumed) - 1; i >= 0 && len(assumed) <= 8 && s.steps > MaxLenientSteps*3/4; i-- {
 		if slices.ContainsFunc(first.stuck().Needs, assumed[i].Equal) {
 			continue
 		}
@@ -125,13 +125,40 @@ func (s *search) guesses(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
 			}
 		}
 	}
-	if len(positive) > 0 || len(wishes) == 0 {
+	for _, wish := range wishes {
+		if wish.Op() == expr.OpLt && wish.Arg(1).IsInt(1) {
+			positive = append(positive, wish)
+		}
+	}
+	if len(positive) > 0 {
 		return positive
+	}
+	if len(wishes) == 0 {
+		return slices.DeleteFunc(atEnds(stuck.Needs), isBarred)
 	}
 	if wish := wishes[0]; wish.Op() == expr.OpLt && !s.mayHold(append(slices.Clone(given), wish)) {
 		return []*expr.Term{expr.Gt(wish.Arg(0), wish.Arg(1))}
 	}
 	return wishes[:1]
+}
+
+// atEnds states the needs on a bound variable at the ends of its range, which is enough if they are monotone.
+func atEnds(needs []*expr.Term) (props []*expr.Term) {
+	for _, need := range needs {
+		if need.Op() != expr.OpForAll || need.Body().Op() != expr.OpImplies {
+			continue
+		}
+		x, prop := expr.Sym(need.Name()), need.Body().Arg(1)
+		if prop.Op() == expr.OpDefined && prop.Arg(0).Op() == expr.OpGamma {
+			prop = expr.Gt(prop.Arg(0).Arg(0), expr.Zero)
+		}
+		for _, limit := range expr.Operands(expr.OpAnd, need.Body().Arg(0)) {
+			if at := slices.IndexFunc(limit.Args(), x.Equal); at >= 0 && len(limit.Args()) == 2 && (prop.Op() == expr.OpLt || prop.Op() == expr.OpLe) {
+				props = append(props, prop.With(x.Name(), limit.Arg(1-at)))
+			}
+		}
+	}
+	return props
 }
 
 // narrows reports whether an inequality is only about names whose range the hypotheses state.

@@ -80,6 +80,9 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 			scope = s.Scope(given...)
 		}
 		for with := range matches(scope, statement, s.claim, sites) {
+			if slices.ContainsFunc(expr.FreeSymbols(expr.And(statement.When...), statement.Conclusion()), func(name string) bool { return with[name] == nil }) {
+				continue
+			}
 			instance := statement.Instance(with).Conclusion()
 			if !slices.ContainsFunc(instances, instance.Equal) && len(steps) < 16 {
 				steps, instances = append(steps, rules.Step{Rule: r.ID, With: with}), append(instances, instance)

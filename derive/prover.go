@@ -58,7 +58,7 @@ func (p Prover) Scope(given ...*expr.Term) *rules.Scope {
 
 // Prove searches for a proof. The verdict is Proved, Conditional or Open.
 func (p Prover) Prove(claim *expr.Term, given ...*expr.Term) Result {
-	s := &search{Prover: p, claim: claim, tries: mostTries}
+	s := p.search(claim)
 	return s.result(s.prove(given))
 }
 
@@ -81,7 +81,7 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 
 // Evaluate finds the closed form of t, or failing that its simplest form, with the theorem that they are equal.
 func (p Prover) Evaluate(t *expr.Term, given ...*expr.Term) (*expr.Term, Result) {
-	s := &search{Prover: p, claim: expr.Defined(t)}
+	s := p.search(expr.Defined(t))
 	theorem, err := rules.Evaluate(s.problem(given), t)
 	if err == nil && len(theorem.Conditions()) > 0 {
 		// As hypotheses, the conditions may let more laws apply.
@@ -101,7 +101,7 @@ func (p Prover) Evaluate(t *expr.Term, given ...*expr.Term) (*expr.Term, Result)
 
 // By proves one instance of a rule. The theorem's claim is the instance as it stands.
 func (p Prover) By(step rules.Step, given ...*expr.Term) Result {
-	s := &search{Prover: p, tries: mostTries, lemmas: []rules.Step{step}}
+	s := p.search(nil, step)
 	r := s.rules().Lookup(step.Rule)
 	if r == nil {
 		return s.result(nil, errors.New("there is no rule "+step.Rule))

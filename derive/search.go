@@ -11,8 +11,12 @@ import (
 )
 
 const (
-	mostTries     = 60 // calls of the kernel for one claim
-	deepestSplits = 4  // cases within cases
+	// MaxSteps is the work that all the attempts at one claim may do together, in the units of [rules.MaxSteps].
+	MaxSteps = 2 * rules.MaxSteps
+	// MaxLenientSteps is the same for a step of a document, where there are many to judge.
+	MaxLenientSteps = rules.MaxSteps / 2
+	stepsPerAttempt = 500 // for the work outside the kernel
+	deepestSplits   = 4   // cases within cases
 )
 
 // A search proposes to the kernel ever more elaborate proofs of one claim.
@@ -21,13 +25,21 @@ type search struct {
 	claim    *expr.Term
 	lemmas   []rules.Step
 	presumed []*expr.Term // what a document takes for granted
-	tries    int
+	steps    int          // still to spend
+}
+
+func (p Prover) search(claim *expr.Term, lemmas ...rules.Step) *search {
+	s := &search{Prover: p, claim: claim, lemmas: lemmas, steps: MaxSteps}
+	if p.Lenient {
+		s.steps = MaxLenientSteps
+	}
+	return s
 }
 
 func (s *search) rules() *rules.Set { return cmp.Or(s.Rules, rules.Builtin()) }
 
 func (s *search) problem(given []*expr.Term) rules.Problem {
-	return rules.Problem{Rules: s.Rules, Given: given, Lemmas: s.lemmas, Advisor: advise}
+	return rules.Problem{Rules: s.Rules, Given: given, Lemmas: s.lemmas, Advisor: advise, Steps: &s.steps}
 }
 
 // An attempt is the kernel's answer: a theorem, perhaps with conditions, or why there is none.
@@ -40,7 +52,7 @@ func (a attempt) complete() bool { return a.err == nil && len(a.theorem.Conditio
 
 func (a attempt) stuck() *rules.Stuck {
 	if a.err == nil {
-		return &rules.Stuck{Needs: a.theorem.Conditions()}
+		return &rules.Stuck{Needs: a.theorem.Conditions(), Wishes: a.theorem.Wishes()}
 	}
 	if stuck, ok := errors.AsType[*rules.Stuck](a.err); ok {
 		return stuck
@@ -51,7 +63,7 @@ func (a attempt) stuck() *rules.Stuck {
 // check calls the kernel. Where both sides have an integral or a series it first leaves them as they stand,
 // so that the step is put down to what was done inside them and not to their values.
 func (s *search) check(problem rules.Problem) attempt {
-	if s.tries--; s.tries < 0 {
+	if s.steps -= stepsPerAttempt; s.steps < 0 {
 		return attempt{err: rules.ErrBudget}
 	}
 	var opaque attempt
@@ -69,9 +81,6 @@ func (s *search) check(problem rules.Problem) attempt {
 	if opaque.theorem != nil && (err != nil || len(theorem.Conditions()) >= len(opaque.theorem.Conditions())) {
 		return opaque
 	}
-	if errors.Is(err, rules.ErrBudget) {
-		s.tries = min(s.tries, 1)
-	}
 	return attempt{theorem, err}
 }
 
@@ -88,16 +97,43 @@ func (s *search) prove(given []*expr.Term) (*rules.Theorem, error) {
 		}
 	}
 	best := first
-	if !best.complete() && s.mayHold(all) {
-		best = s.elaborate(all, first, 0)
-	}
-	if !best.complete() {
-		best = s.underConditions(all, best)
+	if !first.complete() {
+		best = s.persist(all, first)
 	}
 	if best.err != nil {
 		return nil, best.err
 	}
 	return best.theorem.Conditional(len(all) - len(given)), nil
+}
+
+// persist looks for a full proof and for one under conditions. A document seldom
+// states every sign, so there the conditions come first, and are then argued away if they can be.
+func (s *search) persist(given []*expr.Term, first attempt) attempt {
+	stuck := first.stuck()
+	if s.Lenient && len(stuck.Needs)+len(stuck.Wishes) > 0 {
+		if conditional := s.underConditions(given, first); conditional.err == nil {
+			s.steps = min(s.steps, MaxLenientSteps/16)
+			if len(stuck.Needs) == 0 && s.mayHold(given) {
+				if full := s.elaborate(given, first, 0); full.complete() {
+					return full
+				}
+			}
+			return conditional
+		} else if first.err == nil {
+			if full := s.elaborate(given, first, 0); full.complete() {
+				return full
+			}
+			return attempt{err: conditional.err}
+		}
+	}
+	best := first
+	if s.mayHold(given) {
+		best = s.elaborate(given, first, 0)
+	}
+	if best.complete() || s.Lenient && best.err != nil {
+		return best
+	}
+	return s.underConditions(given, best)
 }
 
 // mayHold spares the search a claim that is evidently false.
@@ -108,7 +144,7 @@ func (s *search) mayHold(given []*expr.Term) bool {
 // elaborate goes on from an attempt with lemmas, and then by cases.
 func (s *search) elaborate(given []*expr.Term, plain attempt, depth int) attempt {
 	best := s.withLemmas(given, plain)
-	if best.complete() || depth == deepestSplits {
+	if best.complete() || depth == deepestSplits || s.steps < 0 {
 		return best
 	}
 	for _, pivot := range s.pivots(given, best.stuck()) {

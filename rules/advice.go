@@ -58,7 +58,21 @@ func (k *kernel) establishes(sc *normal.Scope, prop *expr.Term) bool {
 	return ok
 }
 
-// discharge keeps notes, without the needs for convergence that the advisor can meet.
+// settled does work and returns its notes, without the needs for convergence that the advisor can meet.
+func (k *kernel) settled(sc *normal.Scope, work func()) []normal.Note {
+	notes, err := sc.Attempt(work)
+	if err != nil {
+		sc.Keep(notes...)
+		panic(err)
+	}
+	defer k.listen(k.listen(true))
+	settled, err := sc.Attempt(func() { k.discharge(sc, notes) })
+	if err != nil {
+		return notes
+	}
+	return settled
+}
+
 func (k *kernel) discharge(sc *normal.Scope, notes []normal.Note) {
 	var met []*expr.Term
 	for _, need := range normal.Props(notes, normal.Need) {
@@ -96,15 +110,14 @@ func (g *Goal) apply(step Step, closed bool) bool {
 	defer g.k.listen(g.k.listen(true))
 	var value normal.Extended
 	notes, err := sc.Attempt(func() {
-		if g.term.Op().IsProposition() {
-			g.conclude(g.k.instance(step))
-		} else if value = g.rewrite(g.k.instance(step)); closed && !g.isClosed(sc.TermOf(value)) {
-			normal.Fail("the result is not in closed form")
-		}
+		sc.Keep(g.k.settled(sc, func() {
+			if g.term.Op().IsProposition() {
+				g.conclude(g.k.instance(step))
+			} else if value = g.rewrite(g.k.instance(step)); closed && !g.isClosed(sc.TermOf(value)) {
+				normal.Fail("the result is not in closed form")
+			}
+		})...)
 	})
-	if err == nil {
-		notes, err = sc.Attempt(func() { g.k.discharge(sc, notes) })
-	}
 	if err != nil || slices.ContainsFunc(normal.Props(notes, normal.Need), func(need *expr.Term) bool {
 		return need.Uses(expr.OpImplies) || closed && normal.IsConvergence(need) && !need.Uses(expr.OpApply, expr.OpExpect)
 	}) {

@@ -23,6 +23,8 @@ type Problem struct {
 	Advisor Advisor // may be nil
 	// Opaque leaves integrals and series as they stand. The advisor is asked only whether they converge.
 	Opaque bool
+	// Steps, if set, is a budget that several calls share. It is reduced by the work done.
+	Steps *int
 }
 
 // Stuck is the error for a claim that the kernel could not prove, with hints for another try.
@@ -101,22 +103,26 @@ func limited(work func()) (err error) {
 func (p Problem) run(prove func(*kernel, *normal.Scope) *expr.Term) (*Theorem, error) {
 	k, sc := newKernel(p.Rules, p.Advisor)
 	k.calls++
+	if p.Steps != nil {
+		allowed := min(*p.Steps, MaxSteps)
+		sc.Allow(allowed)
+		defer func() { *p.Steps -= allowed - sc.Left() }()
+	}
 	theorem := &Theorem{given: slices.Clone(p.Given), proof: Proof{Lemmas: slices.Clone(p.Lemmas), Opaque: p.Opaque}}
-	var notes, support []normal.Note
+	var notes []normal.Note
 	var failure error
 	err := limited(func() {
 		k.listen(!p.Opaque)
 		sc = sc.Assume(withImplied(p.Given)...)
 		notes, failure = sc.Attempt(func() {
 			for _, step := range p.Lemmas {
-				sc = k.assume(sc, step)
+				// What a lemma needs is settled without its own help.
+				var lemma *expr.Term
+				sc.Keep(k.settled(sc, func() { lemma = k.lemma(sc, step) })...)
+				sc = sc.Assume(lemma)
 			}
-			theorem.claim = prove(k, sc)
+			sc.Keep(k.settled(sc, func() { theorem.claim = prove(k, sc) })...)
 		})
-		if failure == nil {
-			k.listen(true)
-			support, _ = sc.Attempt(func() { k.discharge(sc, notes) })
-		}
 	})
 	switch {
 	case err != nil:
@@ -124,8 +130,8 @@ func (p Problem) run(prove func(*kernel, *normal.Scope) *expr.Term) (*Theorem, e
 	case failure != nil:
 		return nil, &Stuck{failure.Error(), k.left, normal.Props(notes, normal.Need), normal.Props(notes, normal.Wish)}
 	}
-	theorem.conditions = normal.Props(support, normal.Need)
-	k.credit(theorem, slices.Concat(support, sc.Learnt))
+	theorem.conditions, theorem.wishes = normal.Props(notes, normal.Need), normal.Props(notes, normal.Wish)
+	k.credit(theorem, slices.Concat(notes, sc.Learnt))
 	return theorem, nil
 }
 
@@ -154,18 +160,18 @@ func (k *kernel) instance(step Step) Statement {
 	return statement.Instance(step.With)
 }
 
-// assume adds an instance of a rule to the hypotheses, once its conditions hold and its terms are defined.
-func (k *kernel) assume(sc *normal.Scope, step Step) *normal.Scope {
+// lemma is an instance of a rule, whose conditions must hold and whose terms must be defined.
+func (k *kernel) lemma(sc *normal.Scope, step Step) *expr.Term {
 	statement := k.instance(step)
 	sc.Require(expr.And(statement.When...))
 	if statement.Claim == nil {
 		sc.Extended(statement.To)
 		k.lemmas = append(k.lemmas, statement.Conclusion())
-		return sc.Assume(asFact(statement.Conclusion()))
+		return asFact(statement.Conclusion())
 	}
 	requireDefined(sc, statement.Claim)
 	k.lemmas = append(k.lemmas, statement.Claim)
-	return sc.Assume(statement.Claim)
+	return statement.Claim
 }
 
 // requireDefined is for a rule's claim, which speaks only of terms that are defined, unless it is about just that.

@@ -14,6 +14,7 @@ type Theorem struct {
 	given, conditions   []*expr.Term
 	claim               *expr.Term
 	moves, used, axioms []*Rule
+	wishes              []*expr.Term
 	proof               Proof
 }
 
@@ -34,6 +35,9 @@ func (t *Theorem) Used() []*Rule { return slices.Clone(t.used) }
 
 // Axioms are the users' rules that the theorem rests on and that were not derived.
 func (t *Theorem) Axioms() []*Rule { return slices.Clone(t.axioms) }
+
+// Wishes are as in [Stuck]: with one of them a proof might need fewer conditions.
+func (t *Theorem) Wishes() []*expr.Term { return slices.Clone(t.wishes) }
 
 // Proof is what [Replay] needs to make the theorem again.
 func (t *Theorem) Proof() Proof { return t.proof }

@@ -155,10 +155,19 @@ func (sc *Scope) needNonzero(base Frac) {
 func (sc *Scope) wish(f Frac) {
 	if signs := sc.Signs(f); signs == Positive || signs == Negative || f.IsConst() {
 		return
-	} else if signs.within(Nonpositive) {
+	} else if signs.within(Nonpositive) || signs.side() == 0 && isOneLess(f) {
 		f = f.Neg()
 	}
 	sc.Keep(Note{Kind: Wish, Prop: sc.comparison(expr.OpLt, f)})
+}
+
+// isOneLess reports whether f is x − 1, of which 1 − x > 0 is the likelier guess.
+func isOneLess(f Frac) bool {
+	if !isPolynomial(f) || f.Coef.Sign() < 0 {
+		return false
+	}
+	p := f.Factors[0].Base.Poly
+	return len(p) == 2 && len(p[1].Mono) == 0 && p[1].Coef.Is(-1)
 }
 
 // convergent is the value of an atom that is defined only if it converges.

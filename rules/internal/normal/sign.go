@@ -250,7 +250,7 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 	if unwanted&Positive != 0 && !signs.strict() && (unwanted == Positive || signs != Nonnegative) {
 		signs &= sc.fromBelow(base.Neg()).neg()
 	}
-	if unwanted != 0 && !signs.strict() && sc.depth <= 4 {
+	if (unwanted != 0 || signs&Zero != 0 && len(sc.nonzero) > 0 && !isVar && len(query.p.Poly) == 2) && !signs.strict() && sc.depth <= 4 {
 		signs &= sc.byTransform(base)
 	}
 	if signs == 0 { // the hypotheses contradict each other, and nothing is drawn from that

@@ -66,10 +66,17 @@ func (sc *Scope) Powers(f Frac) (poly.Q, []Power) {
 	return coef, slices.DeleteFunc(powers, func(p Power) bool { return p.Exponent.IsZero() })
 }
 
-// readsNegative reports whether a polynomial is better written as its negation.
+// readsNegative reports whether a polynomial is better written as its negation. Both ways are correct.
 func (sc *Scope) readsNegative(f Frac) bool {
 	p := f.Factors[0].Base.Poly
-	if len(p) <= 4 && len(f.Vars()) <= 4 {
+	seen := Signs(0)
+	if !sc.isLinear(p) {
+		seen = sc.seenSigns(p)
+	}
+	if seen.strict() {
+		return seen == Negative
+	}
+	if seen == 0 && len(p) <= 4 && len(f.Vars()) <= 4 {
 		if side := sc.Signs(f).side(); side != 0 {
 			return side < 0
 		}
