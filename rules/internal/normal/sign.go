@@ -251,6 +251,9 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 		signs &= sc.fromBelow(base.Neg()).neg()
 	}
 	if (unwanted != 0 || signs&Zero != 0 && len(sc.nonzero) > 0 && !isVar && len(query.p.Poly) == 2) && !signs.strict() && sc.depth <= 4 {
+		if sc.depth == 1 {
+			sc.effort = 0
+		}
 		signs &= sc.byTransform(base)
 	}
 	if signs == 0 { // the hypotheses contradict each other, and nothing is drawn from that
