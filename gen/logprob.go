@@ -64,9 +64,9 @@ func (l *logDensity) declare() {
 	x := []model.Variable{l.Variable}
 
 	doc := comment{}.say("LogProb returns the logarithm of the density:").cases("", l.formula.Cases)
-	text := "Outside the support it is −Inf, and at an end of the support it is the limit. NaN gives NaN."
+	text := "Outside the support it is −Inf. It is NaN where no case holds, and for NaN."
 	if len(l.Variable.Shape) > 0 {
-		text += " So does a vector of the wrong length."
+		text += " So it is for a vector of the wrong length."
 	}
 	f, head, _ := l.routine("LogProb", x, nil).open(false)
 	var tests []operand

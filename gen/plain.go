@@ -173,6 +173,10 @@ func (f *frame) test(props ...*expr.Term) operand {
 
 // tests writes a bool for each of props, but one for all that run over the same indices.
 func (f *frame) tests(props []*expr.Term) []operand {
+	return mapped(f.fuseLoops(props), func(prop *expr.Term) operand { return f.test(prop) })
+}
+
+func (f *frame) fuseLoops(props []*expr.Term) []*expr.Term {
 	var merged []*expr.Term
 	for _, prop := range props {
 		i := slices.IndexFunc(merged, func(other *expr.Term) bool {
@@ -185,7 +189,7 @@ func (f *frame) tests(props []*expr.Term) []operand {
 			merged[i] = expr.ForAll(merged[i].Name(), expr.And(merged[i].Body(), expr.Rename(prop, merged[i].Name()).Body()))
 		}
 	}
-	return mapped(merged, func(prop *expr.Term) operand { return f.test(prop) })
+	return merged
 }
 
 // fails is the negation of test, and so is true where a comparison meets NaN.

@@ -35,6 +35,8 @@ type theorem struct {
 // render writes the code and the tests for m.
 func render(m *model.Model, pkg string) (code, tests []byte, err error) {
 	s := &source{model: m, code: newFile(m, pkg), tests: newFile(m, pkg), names: &scope{}, declared: map[string]string{}}
+	s.declare(comment{}.say("A function below may try its formula in several ways, the cheapest first. Each way bounds its own "+
+		"rounding error, and gives NaN if it cannot vouch for its digits. The last one raises its precision until it can."), jen.Null())
 	for _, d := range m.Distributions {
 		if err := s.guarded(d.Line, d.Name, func() { s.distribution(d) }); err != nil {
 			return nil, nil, err

@@ -72,11 +72,12 @@ func (v validator) validate(vars []model.Variable, conditions, known []*expr.Ter
 	if v.data {
 		empty = "no data: "
 	}
-	statements := mapped(v.shapeFaults(vars, empty), v.report)
-	for _, prop := range needed(withFinite(conditions, vars...), append(nonempty(v.vars), known...), v.vars) {
-		statements = append(statements, v.require(prop))
-	}
-	return statements
+	props := needed(withFinite(conditions, vars...), append(nonempty(v.vars), known...), v.vars)
+	return append(mapped(v.shapeFaults(vars, empty), v.report), v.requireAll(props...)...)
+}
+
+func (v validator) requireAll(props ...*expr.Term) []jen.Code {
+	return mapped(v.fuseLoops(expr.Conjuncts(props...)), v.require)
 }
 
 func (v validator) report(f fault) jen.Code {
@@ -93,7 +94,7 @@ func (v validator) require(prop *expr.Term) jen.Code {
 		length := v.integer(indexRange(prop, v.vars))
 		var k string
 		v.frame, k = v.withIndex(prop.Name())
-		return jen.For(jen.Id(k).Op(":=").Range().Add(length)).Block(v.require(prop.Body()))
+		return jen.For(jen.Id(k).Op(":=").Range().Add(length)).Block(v.requireAll(prop.Body())...)
 	}
 	f := fault{found: v.fails(prop)}
 	var subjects []string
@@ -117,13 +118,14 @@ func (v validator) require(prop *expr.Term) jen.Code {
 		subjects, f.args = append(subjects, label+" = %v"), append(f.args, v.number(part))
 	}
 	f.format = strings.Join(subjects, ", ")
+	itself := func(t *expr.Term) bool { return len(subjects) == 1 && v.subjects(prop)[0].Equal(t) }
 	switch positive := prop.Op() == expr.OpLt && prop.Arg(0).IsInt(0) || prop.Op() == expr.OpLe && prop.Arg(0).IsInt(1); {
-	case prop.Op() == expr.OpInteger && len(subjects) == 1 && v.subjects(prop)[0].Equal(prop.Arg(0)):
+	case prop.Op() == expr.OpInteger && itself(prop.Arg(0)):
 		f.format += " is not a whole number"
-	case prop.Op() == expr.OpDefined && len(subjects) == 1:
+	case prop.Op() == expr.OpDefined && itself(prop.Arg(0)):
 		f.format += " is not finite"
-	case v.data && prop.Op() == expr.OpLe && prop.Arg(0).IsInt(0):
-		f.format += " is negative or NaN, but " + escape(show(prop)) + " is required"
+	case v.data && prop.Op() == expr.OpLe && prop.Arg(0).IsInt(0) && itself(prop.Arg(1)):
+		f.format += " is negative or NaN"
 	case v.data && positive && slices.ContainsFunc(v.tallies, prop.Arg(1).Equal):
 		f.format = "no data: " + f.format + ", but " + escape(show(prop)) + " is required"
 	default:
