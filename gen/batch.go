@@ -97,11 +97,10 @@ func (l *logDensity) interval() (in interval, ok bool) {
 		*bound = to
 	}
 	for _, prop := range l.inside {
-		ordered := prop.Op() == expr.OpLt || prop.Op() == expr.OpLe
 		switch {
-		case ordered && prop.Arg(1).Equal(x) && !prop.Arg(0).Has(x.Name()):
+		case isOrder(prop) && prop.Arg(1).Equal(x) && !prop.Arg(0).Has(x.Name()):
 			tighten(&in.low, expr.OpMax, prop.Arg(0))
-		case ordered && prop.Arg(0).Equal(x) && !prop.Arg(1).Has(x.Name()):
+		case isOrder(prop) && prop.Arg(0).Equal(x) && !prop.Arg(1).Has(x.Name()):
 			tighten(&in.high, expr.OpMin, prop.Arg(1))
 		case !prop.Equal(expr.Defined(x)):
 			return in, false

@@ -90,6 +90,16 @@ func needed(props, known []*expr.Term, vars []model.Variable) []*expr.Term {
 	return kept
 }
 
+func isOrder(prop *expr.Term) bool { return prop.Op() == expr.OpLt || prop.Op() == expr.OpLe }
+
+// boundsBelow reports whether prop says that t is above a number, and boundsAbove that it is below one.
+func boundsBelow(prop, t *expr.Term) bool {
+	return isOrder(prop) && prop.Arg(1).Equal(t) && isConstant(prop.Arg(0)) && !prop.Uses(expr.OpInf)
+}
+func boundsAbove(prop, t *expr.Term) bool {
+	return isOrder(prop) && prop.Arg(0).Equal(t) && isConstant(prop.Arg(1))
+}
+
 // withFinite adds to props that each of vars is finite, unless testing them shows it.
 func withFinite(props []*expr.Term, vars ...model.Variable) []*expr.Term {
 	props = flattened(props...)
@@ -98,12 +108,9 @@ func withFinite(props []*expr.Term, vars ...model.Variable) []*expr.Term {
 		for _, prop := range props {
 			family, _ := summed(prop)
 			finite = finite || len(v.Shape) > 0 && family == v.Name || entails(prop, about(v, expr.Integer))
-			if prop.Op() == expr.OpLt || prop.Op() == expr.OpLe {
-				above = above || len(v.Shape) == 0 && prop.Arg(1).Equal(expr.Sym(v.Name)) && isConstant(prop.Arg(0))
-				below = below || len(v.Shape) == 0 && prop.Arg(0).Equal(expr.Sym(v.Name)) && isConstant(prop.Arg(1))
-			}
+			above, below = above || boundsAbove(prop, expr.Sym(v.Name)), below || boundsBelow(prop, expr.Sym(v.Name))
 		}
-		if !finite && (!above || !below) {
+		if !finite && (!above || !below || len(v.Shape) > 0) {
 			props = append(props, about(v, expr.Defined))
 		}
 	}

@@ -87,7 +87,7 @@ func TestConditionsAreTestedOnce(t *testing.T) {
 	require.NoError(t, err)
 	f := testFrame()
 	assert.Equal(t,
-		"a <= 1 && a > 0 && rt.Integral(b) && b >= 0 && rt.All(len(p), func(j int) bool { return p[j] > 0 && rt.Finite(p[j]) })",
+		"a <= 1 && a > 0 && rt.Integral(b) && b >= 0 && rt.All(len(p), func(j int) bool { return p[j] > 0 && p[j] <= math.MaxFloat64 })",
 		fmt.Sprintf("%#v", jen.Add(f.test(needed(withFinite(props, f.vars...), nil, f.vars)...))))
 }
 

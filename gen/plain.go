@@ -173,7 +173,12 @@ func (f *frame) test(props ...*expr.Term) operand {
 
 // tests writes a bool for each of props, but one for all that run over the same indices.
 func (f *frame) tests(props []*expr.Term) []operand {
-	return mapped(f.fuseLoops(props), func(prop *expr.Term) operand { return f.test(prop) })
+	return mapped(f.fuseLoops(props), func(prop *expr.Term) operand {
+		if prop.Op() == expr.OpDefined && slices.ContainsFunc(props, func(p *expr.Term) bool { return boundsBelow(p, prop.Arg(0)) }) {
+			return binary(f.number(prop.Arg(0)), token.LEQ, atom(jen.Qual("math", "MaxFloat64")))
+		}
+		return f.test(prop)
+	})
 }
 
 func (f *frame) fuseLoops(props []*expr.Term) []*expr.Term {
