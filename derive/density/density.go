@@ -99,7 +99,7 @@ func (d *Density) bound(a *expr.Term) bool {
 		if a.Arg(0).Op() != expr.OpSum || !d.isVariable(a.Arg(0).Body()) {
 			return false
 		}
-		s.Total = a.Arg(1)
+		s.Total, d.Formula = a.Arg(1), expr.Replace(d.Formula, a.Arg(0), a.Arg(1))
 		return true
 	case expr.OpLt, expr.OpLe:
 		left, right := a.Arg(0), a.Arg(1)

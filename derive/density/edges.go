@@ -159,7 +159,12 @@ func (s *session) faces(general Case) ([]Case, error) {
 				value = general.Value
 			}
 			each := expr.Or(expr.Gt(expr.Index(name, w.k), expr.Zero), tidyCondition(s.scope, face.weak(w.weight, expr.Zero)))
-			cases = append(cases, Case{[]*expr.Term{expr.ForAll(w.k.Name(), each)}, value, append(slices.Clip(general.Theorems), theorem)})
+			c := Case{[]*expr.Term{expr.ForAll(w.k.Name(), each)}, value, append(slices.Clip(general.Theorems), theorem)}
+			if s.support.scope.Assume(s.InRange(w.k.Name())...).Holds(each.Arg(1)) {
+				c.When = nil
+				return append(cases, c), nil
+			}
+			cases = append(cases, c)
 		}
 		return cases, nil
 	}

@@ -59,6 +59,11 @@ func (s *session) estimate(d *Derivation) error {
 	known := slices.DeleteFunc(slices.Clone(s.Parameters), func(name string) bool {
 		return slices.ContainsFunc(d.Parts, func(p Part) bool { return p.Parameter == name })
 	})
+	for _, end := range s.ends {
+		if mentionsAny(end.short, known) {
+			d.Given = appendNew(d.Given, end.short)
+		}
+	}
 	if len(known) > 0 {
 		d.Remark = "This takes " + strings.Join(mapped(known, func(name string) string { return inline(expr.Sym(name)) }), " and ") + " as known."
 	}
