@@ -123,8 +123,7 @@ func extentOf(set *expr.Term) (extent, bool) {
 		if len(set.Args()) != 1 || !isOpaque(set.Arg(0), Run) {
 			return e, false
 		}
-		run := set.Arg(0)
-		return extent{from: run.Arg(1), to: run.Arg(2), whole: true}, run.Arg(0).Body().Equal(expr.Sym(run.Arg(0).Name()))
+		return extentOfRun(set.Arg(0))
 	}
 	if len(set.Name()) < len(`\mathbb{R}`) {
 		return e, false
@@ -145,6 +144,26 @@ func extentOf(set *expr.Term) (extent, bool) {
 		e.from, e.openFrom = expr.Zero, true
 	}
 	return e, true
+}
+
+// extentOfRun reads a run that goes up by one, such as 0, 1, …, K − 1 or r, r + 1, ….
+func extentOfRun(run *expr.Term) (extent, bool) {
+	index, terms := expr.Sym(run.Arg(0).Name()), expr.Operands(expr.OpAdd, run.Arg(0).Body())
+	others := slices.DeleteFunc(slices.Clone(terms), index.Equal)
+	offset := expr.Add(others...)
+	value := func(at *expr.Term) *expr.Term {
+		if n, ok := offset.Int64(); ok && expr.Infinity(at) == 0 {
+			return plus(at, n)
+		}
+		if n, ok := at.Int64(); ok {
+			return plus(offset, n)
+		}
+		if expr.Infinity(at) != 0 {
+			return at
+		}
+		return expr.Add(offset, at)
+	}
+	return extent{from: value(run.Arg(1)), to: value(run.Arg(2)), whole: true}, len(others) == len(terms)-1 && !offset.Has(index.Name())
 }
 
 // membership is the proposition that x is in set, or nil.

@@ -162,6 +162,8 @@ func TestAssumptions(t *testing.T) {
 		a > 0, b, c \le 1 ⟶ a > 0; b \le 1; c \le 1
 		m \in \mathbb{N} ⟶ m \in \mathbb{Z}; m \ge 1
 		m \in \{0, 1, \ldots, n\} ⟶ m \in \mathbb{Z}; m \ge 0; m \le n
+		m \in \{0, 1, \ldots, K - 1\} ⟶ m \in \mathbb{Z}; m \ge 0; m \le K - 1
+		m \in \{r, r + 1, \ldots\} ⟶ m \in \mathbb{Z}; r \le m
 		m = 2, 3, \dots ⟶ m \in \mathbb{Z}; m \ge 2
 		m \in \{0, 1\} ⟶ m \in \mathbb{Z}; m \ge 0; m \le 1
 		m \in \{-1, 1\} ⟶ m = -1 \lor m = 1
