@@ -36,6 +36,7 @@ const (
 	cueFunction
 	cueComplex
 
+	cueFor    // opens a case, if a formula comes straight after it
 	cueWith   // explains the formula before, if it comes straight after it
 	cueCopula // joins a name to its kind
 	cueAnd    // joins two names
@@ -57,7 +58,7 @@ var cueWords = []struct {
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
 		とお とし とする とします と置 定義 置き換 置換 仮定 令 设 設 记 定义`},
 	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},
-	{cueIf, `if when whenever case unless for at e.g wenn falls si se quando cuando lorsque caso
+	{cueIf, `if when whenever case unless e.g wenn falls si se quando cuando lorsque caso
 		のとき の時 の場合 ならば 例えば 若 如果 当`},
 	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies
 		dann also folgt donc alors entonces então logo portanto temos
@@ -86,6 +87,7 @@ var cueWords = []struct {
 	{cueFunction, `function functions funktion* fonction* función função 関数 函数`},
 	{cueComplex, `complex imaginary komplex* 複素 虚数 复数`},
 
+	{cueFor, `for at für pour para`},
 	{cueWith, `with mit avec con com`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
 	{cueAnd, `and und et y e と や 和`},

@@ -29,9 +29,9 @@ func (f *formula) readDirective(report *Report) (forNext bool) {
 		if _, err := f.env.Assumptions(strings.Trim(rest, "$")); err != nil {
 			report.addFault(f.whole(), "cannot read this assumption: "+err.Error(), "")
 		}
-	case "derive", "fit", "update":
+	case "derive":
 	default:
-		report.addFault(f.whole(), "unknown directive "+name+": there are assume, given, ignore, func, derive, fit and update", "")
+		report.addFault(f.whole(), "unknown directive "+name+": there are assume, given, ignore, func and derive", "")
 	}
 	return false
 }
@@ -57,7 +57,7 @@ func (c *checker) direct(f *formula) {
 		for _, prop := range props {
 			c.assume([]*expr.Term{prop}, namesIn(prop), assumption{life: life{section: f.section}}, false)
 		}
-	case "derive", "fit", "update":
+	case "derive":
 		c.settleDensities()
 		d := c.directive(f)
 		if d.Density >= 0 {

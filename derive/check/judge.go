@@ -67,16 +67,27 @@ func (c *checker) examine(l *link) bool {
 	if trace != nil {
 		defer trace(l)
 	}
+	var fuller *reading // than the one that is proved
 	for r := range c.readings(l) {
 		if !r.usual && (l.best != nil || l.isRow()) {
 			break
 		}
-		if c.try(l, r); l.best != nil && !c.mayDischarge(l.result.Conditions) {
+		if l.best != nil {
+			fuller = r
+		} else if c.try(l, r); l.best != nil && !c.mayDischarge(l.result.Conditions) {
 			return true
+		}
+	}
+	if fuller != nil {
+		if fuller.trial = c.pose(l, fuller, nil); fuller.trial != nil && fuller.guessed == l.best.guessed {
+			c.prove(l, fuller)
 		}
 	}
 	if l.fullest() == nil || l.best != nil {
 		return l.best != nil
+	}
+	if r := l.fullest(); r.screen == refute.Unknown && l.agreeing() == nil && !l.isRow() && !r.guessed && !r.claim.Uses(expr.OpApply, expr.OpExpect) && c.prove(l, r) {
+		return true
 	}
 	for _, r := range slices.Compact([]*reading{l.readings[0], l.fullest()}) {
 		if extra := c.constraintsOn(l, r); extra != nil && l.best == nil && !l.isRow() {

@@ -61,7 +61,13 @@ func (c *checker) variablesOfProportion(l *link, t *trial) [][]string {
 	}
 	t.guessed = t.guessed || len(namesIn(t.right)) > 1
 	if ranged == nil {
-		return [][]string{namesIn(t.right)}
+		var bases []string
+		for part := range t.right.All() {
+			if part.Op() == expr.OpPow && isVariable(part.Arg(0)) {
+				bases = addNew(bases, nameOf(part.Arg(0)))
+			}
+		}
+		return [][]string{bases, namesIn(t.right)}
 	}
 	sets := [][]string{ranged}
 	for _, name := range ranged[:min(len(ranged), 3)] {

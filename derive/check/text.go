@@ -182,6 +182,9 @@ func (t *text) readCues() {
 				sentence, begun = sentence.then(w.cue), true
 			}
 		}
+		if len(before) > 0 && before[len(before)-1].cue.has(cueFor) {
+			sentence = sentence.then(cueIf)
+		}
 		if f.cues = sentence; f.display && !begun {
 			f.cues = last &^ moods
 		}
@@ -226,6 +229,8 @@ func (f *formula) read(report *Report) []string {
 			said := cuesOf(s.Words)
 			if said.has(cueWith) {
 				said |= cueWhere
+			} else if said.has(cueFor) {
+				said |= cueIf
 			}
 			s.attached = s.attached || i > 0 && said.has(cueWhere|cueIf) && !said.has(cueThen)
 			if s.cues |= said; said.has(moods) {
@@ -273,12 +278,18 @@ func (s *statement) makeSteps(report *Report) {
 		if fault == nil && right.term != nil {
 			fault = faultIn(right)
 		}
-		if fault != nil && fault.Kind == latex.Malformed && !f.directed("ignore") {
+		if fault != nil && fault.Kind == latex.Malformed && !f.directed("ignore") && !f.mayHideBracket(fault) {
 			right.term = nil
 			report.addFault(f.span(fault.Span), fault.Message, fault.Suggestion)
 			report.Steps[len(report.Steps)-1].LHS = right.Text
 		}
 	}
+}
+
+// mayHideBracket reports whether a bracket that seems to be left open may close in a later row, inside a brace drawn under it.
+func (f *formula) mayHideBracket(fault *latex.Error) bool {
+	_, rest, continues := strings.Cut(f.piece.Text[min(fault.Span.End, len(f.piece.Text)):], `\\`)
+	return continues && strings.Contains(fault.Message, "never closed") && strings.Contains(rest, `\underbrace`)
 }
 
 func (r *Report) addSign(sign latex.Sign, left, right *side) int {
