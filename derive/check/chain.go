@@ -179,7 +179,7 @@ func (c *checker) judge(ch *chain, l *link, last bool) {
 	case l.relation == latex.Defines || l.relation == latex.DefinedBy:
 		name := l.left()
 		if l.relation == latex.DefinedBy || !isQuantity(name) {
-			name = l.right()
+			name, l.sides[1].named = l.right(), true
 		}
 		c.forget(name)
 		c.decide(l.step, Defines, derive.Given, "a definition")
@@ -212,8 +212,9 @@ func (c *checker) begin(ch *chain, l *link, last bool) {
 	case c.isUnbound(ch, l) || c.accuse(l, c.evidenceOfFirst(ch, l, last)):
 	case isName(head) && (supposes || l.agreeing() == nil && isVariable(head)):
 		c.introduce(ch, l, false)
-	case c.isFresh(l.right(), head) && c.isUnused(l.right()):
+	case c.isFresh(l.right(), head) && c.isUnused(l.right()) && !isConstraint(l):
 		c.decide(l.step, Defines, derive.Given, "a definition")
+		l.sides[1].named = true
 	default:
 		c.leave(l)
 		if r := l.fullest(); isConstraint(l) || c.step(l.step).Verdict == derive.Open && r != nil && (r.screen != refute.Unknown || !isBalanced(l, r) || supposes) {
@@ -236,6 +237,7 @@ func (c *checker) proceed(ch *chain, l *link, last bool) {
 		c.accept(l)
 	case c.isFresh(l.right(), l.left()) && c.isUnused(l.right()):
 		c.decide(l.step, c.roleOfNaming(l.right()), derive.Given, "it gives a value to "+l.sides[1].Text)
+		l.sides[1].named = true
 	case c.isFresh(l.left(), l.right()) && c.isUnused(l.left()):
 		c.decide(l.step, c.roleOfNaming(l.left()), derive.Given, "it gives a value to "+l.sides[0].Text)
 	case c.isUnbound(ch, l) || c.accuse(l, e):
@@ -313,6 +315,7 @@ func isConstraint(l *link) bool {
 
 // state takes as given an equation that is no identity: a constraint, a cited result or something to solve.
 func (c *checker) state(ch *chain, l *link) {
+	l.sides[1].set = isClosed(l.right())
 	switch {
 	case isConstraint(l) && !ch.cues.has(cueGives):
 		c.decide(l.step, Assumes, derive.Given, "a constraint")

@@ -169,7 +169,7 @@ func (c *checker) conclude(ch *chain) {
 	// The value is the last side that is more than a name for it.
 	value := sides[len(sides)-1]
 	for i := len(sides) - 1; i >= 0 && len(sides) > 1; i-- {
-		if t := sides[i].term; !c.wasNamed(sides[i]) && !(t.IsInt(0) && c.step(c.stepBefore(sides[i])).Verdict == derive.Given && i > 1) {
+		if !sides[i].named && !(sides[i].set && i > 1) {
 			value = sides[i]
 			break
 		}
@@ -182,7 +182,7 @@ func (c *checker) conclude(ch *chain) {
 		return
 	}
 	for i, s := range sides {
-		if s == value || isClosed(s.term) || i > 0 && !c.wasNamed(s) && (!isQuantity(s.term) || isVariable(s.term)) {
+		if s == value || isClosed(s.term) || i > 0 && !s.named && (!isQuantity(s.term) || isVariable(s.term)) {
 			continue
 		}
 		first := c.step(steps[0])
@@ -198,20 +198,6 @@ func (c *checker) conclude(ch *chain) {
 	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds()) && !c.isBrief(ch, head, value.term) {
 		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
 	}
-}
-
-// stepBefore is the step whose right side s is, or the one whose left side it is if it stands first.
-func (c *checker) stepBefore(s *side) int {
-	return max(s.chain.steps[max(slices.Index(s.chain.sides, s)-1, 0)], 0)
-}
-
-// wasNamed reports whether s is a name that got its value from the side before it.
-func (c *checker) wasNamed(s *side) bool {
-	if len(s.chain.Signs) == 0 || s == s.chain.sides[0] || !isQuantity(s.term) {
-		return false
-	}
-	step := c.step(c.stepBefore(s))
-	return step.Verdict == derive.Given && (s != s.chain.sides[1] || !isQuantity(s.chain.sides[0].orZero()))
 }
 
 func (s *side) orZero() *expr.Term {
@@ -234,7 +220,7 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 		}
 	}
 	if old := c.latest(name.term); isName(name.term) && f.life.until == 0 && !ch.solved {
-		f.defines = first.Role == Defines || c.wasNamed(name) || old != nil && old.defines
+		f.defines = first.Role == Defines || name.named || old != nil && old.defines
 	}
 	if name.term.Op() == expr.OpApply && !isStatistic(name.term) || name.term.Op() == expr.OpIndex {
 		f.variables = variablesOf(name.term, value.term)

@@ -74,7 +74,7 @@ func (c *checker) lawsOf(name string, variable *expr.Term, parameters []*expr.Te
 	// Bin(p, n) shows by its letters which form it is.
 	likeness := func(w *law) int {
 		return len(slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
-			return prop.Op() != expr.OpInteger || !strings.ContainsAny(letterOf(prop.Arg(0).Name()), "nNmM")
+			return prop.Op() != expr.OpInteger || !overlap(namesIn(prop), []string{"n", "N", "m", "M", "n_"})
 		}))
 	}
 	best := 0

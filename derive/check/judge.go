@@ -204,7 +204,7 @@ func (c *checker) prove(l *link, r *reading) bool {
 		defer traceProof(l, r)()
 	}
 	result := c.prover.Prove(r.claim, r.given...)
-	if result.Verdict == derive.Proved || result.Verdict == derive.Conditional && (l.best == nil || len(result.Conditions) <= len(l.result.Conditions)) {
+	if result.Verdict == derive.Proved || result.Verdict == derive.Conditional && (l.best == nil || len(result.Conditions) < len(l.result.Conditions) && len(without(namesIn(result.Conditions...), namesIn(l.best.claim))) == 0) {
 		l.best, l.result = r, result
 	} else if l.best == nil {
 		l.result.Message = result.Message

@@ -58,6 +58,8 @@ type side struct {
 	*latex.Side
 	formula *formula
 	term    *expr.Term // nil if it cannot be read or is malformed
+	named   bool       // it is a name that gets its value from the side before it
+	set     bool       // it is a number to which the side before it is set
 	settled bool       // term is not the usual reading of it
 	chain   *statement
 	links   []*link // those whose verdicts depend on it
