@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
 	"github.com/ergo/ergo/expr/refute"
 	"github.com/ergo/ergo/rules"
 )
@@ -68,6 +69,9 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 	if result.Verdict == Proved || result.Verdict == Conditional && p.Lenient {
 		return result
 	}
+	if witness := p.refuteValues(claim, given); witness != nil {
+		return Result{Verdict: Wrong, Witness: witness, Message: witness.String()}
+	}
 	switch found := refute.Search(claim, given, refute.Options{Lenient: p.Lenient}); {
 	case found.Rounded && p.Lenient:
 		return Result{Verdict: Plausible, Message: "the decimal is correctly rounded"}
@@ -77,6 +81,35 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 		return Result{Verdict: Plausible, Message: "it holds at sampled points, but " + result.Message}
 	}
 	return result
+}
+
+// refuteValues compares the proved closed forms of a claim's integrals, series and limits,
+// which is quicker and surer than working them out numerically.
+func (p Prover) refuteValues(claim *expr.Term, given []*expr.Term) *refute.Witness {
+	analytic := []expr.Op{expr.OpIntegral, expr.OpLimit, expr.OpInf}
+	if claim.Op() != expr.OpEq || !claim.Uses(analytic...) || p.Lenient {
+		return nil
+	}
+	values := slices.Clone(claim.Args())
+	for i, side := range values {
+		if side.Uses(analytic...) && expr.Infinity(side) == 0 {
+			theorem, err := rules.Evaluate(p.search(nil).problem(given), side)
+			if err != nil || len(theorem.Conditions()) > 0 {
+				return nil
+			}
+			values[i] = theorem.Claim().Arg(1)
+		}
+		if values[i].Uses(analytic...) && expr.Infinity(values[i]) == 0 {
+			return nil
+		}
+	}
+	if expr.Infinity(values[0]) == expr.Infinity(values[1]) {
+		return refute.Search(expr.Eq(values[0], values[1]), given, refute.Options{Quick: true}).Witness
+	}
+	for _, point := range refute.Sample(given, 1, claim) {
+		return &refute.Witness{Point: point, Left: latex.Unicode(values[0]), Right: latex.Unicode(values[1])}
+	}
+	return nil
 }
 
 // Evaluate finds the closed form of t, or failing that its simplest form, with the theorem that they are equal.

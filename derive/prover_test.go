@@ -40,6 +40,8 @@ func TestClaims(t *testing.T) {
 		switch want {
 		case "proved":
 			assert.Equal(t, derive.Proved, result.Verdict, line)
+		case "wrong":
+			assert.Equal(t, derive.Wrong, derive.Prover{}.Decide(claim, given...).Verdict, line)
 		case "never":
 			assert.NotEqual(t, derive.Proved, result.Verdict, line)
 		default:

@@ -196,6 +196,11 @@ func isUpperBound(n, t *expr.Term) bool {
 func (s *search) pivots(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
 	scope := s.Scope(given...)
 	var pivots []*expr.Term
+	for _, prop := range given {
+		if prop.Op() == expr.OpOr && !slices.ContainsFunc(prop.Args(), scope.Holds) {
+			pivots = append(pivots, prop)
+		}
+	}
 	for _, need := range stuck.Needs {
 		if need.Op() == expr.OpLt && scope.Holds(expr.Le(need.Arg(0), need.Arg(1))) {
 			pivots = append(pivots, need)
@@ -213,7 +218,7 @@ func (s *search) pivots(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
 	}
 	for _, name := range expr.FreeSymbols(s.claim) {
 		x := expr.Sym(name)
-		if !slices.ContainsFunc(given, expr.Integer(x).Equal) || scope.Simplify(x).Op() != expr.OpSym {
+		if !slices.ContainsFunc(given, expr.Integer(x).Equal) || !x.Equal(scope.Simplify(x)) {
 			continue
 		}
 		for low := int64(3); low >= -1; low-- {

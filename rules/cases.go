@@ -10,11 +10,19 @@ import (
 
 // ByCases proves a claim by proving it in each case that the hypotheses leave open. For a pivot
 // a < b the cases are a < b, a = b and a > b. For a pivot that says n is whole, they are n even and n odd.
+// A hypothesis that is a disjunction is a pivot too.
 func ByCases(given []*expr.Term, claim, pivot *expr.Term, prove Subproof) (*Theorem, error) {
 	scope := NewScope(nil, nil, given...)
 	var cases []*expr.Term
 	switch {
 	case scope.scope.IsRandom(pivot): // an expectation runs over all its cases at once
+	case pivot.Op() == expr.OpOr && slices.ContainsFunc(given, pivot.Equal):
+		for _, c := range pivot.Args() {
+			if c.Op() == expr.OpEq {
+				c = asFact(c)
+			}
+			cases = append(cases, c)
+		}
 	case pivot.Op() == expr.OpInteger && scope.Holds(pivot):
 		n := pivot.Arg(0)
 		cases = []*expr.Term{expr.Integer(expr.Div(n, expr.Two)), expr.Integer(expr.Div(expr.Add(n, expr.One), expr.Two))}
