@@ -51,7 +51,12 @@ func (s *session) estimate(d *Derivation) error {
 		if len(cases) > 1 || s.IsFamily(name) {
 			break // such an estimate cannot be put into the next
 		}
-		earlier[name] = part.Cases[0].Value
+		earlier[name] = expr.Rewrite(part.Cases[0].Value, func(t *expr.Term) *expr.Term {
+			if t.Op() == expr.OpSum { // it will stand inside another sum over the observations
+				return expr.Rename(t, expr.Fresh("j", t, s.Formula))
+			}
+			return t
+		})
 	}
 	if len(d.Parts) == 0 {
 		return fmt.Errorf("found no closed form for the estimate: %w", firstErr)
@@ -109,7 +114,7 @@ func (s *session) bestParameter(d *Derivation, in setting, m summary, name strin
 
 func (s *session) bestShares(d *Derivation, in setting, m summary, name string) ([]Case, []*Chain, error) {
 	w, _, _ := s.logWeights(m.objective, name)
-	when := []*expr.Term{w.everyIndex(in, expr.Le), expr.Gt(w.sum(w.weight), expr.Zero)}
+	when := w.proper(in)
 	bound, err := w.greatest(in.assume(when...), name)
 	if err != nil {
 		return nil, nil, err

@@ -10,11 +10,8 @@ import (
 // expectSum extends a chain that ends in E[t] to multiples of the expectations of
 // the statistics in expansion, which must equal t on the support, and evaluates them.
 func (s *session) expectSum(d *Derivation, c *Chain, expansion *expr.Term, move string) error {
-	// A point where the density vanishes, such as x = 0 for x² e^{−x²}, adds nothing to an integral.
-	pointwise := s.support.assume(d.Given...)
-	if !s.Support.Discrete {
-		pointwise = pointwise.assume(s.offEdges()...)
-	}
+	// A point where the density vanishes, such as x = 0 for x² e^{−x²}, adds nothing to an expectation.
+	pointwise := s.support.assume(slices.Concat(d.Given, s.offEdges())...)
 	summands := separate(pointwise.scope, expansion, s.Variable, nil)
 	for i := range summands {
 		summands[i].coefficient = signFirst(tidy(pointwise.scope, summands[i].coefficient))

@@ -130,7 +130,7 @@ func (s *session) modeOnSimplex(d *Derivation, j *expr.Term) ([]Case, error) {
 	if !ok {
 		return nil, errors.New("found no closed form for the mode: the density is no product of powers of the components")
 	}
-	when := []*expr.Term{weights.everyIndex(s.setting, expr.Lt)}
+	when := weights.proper(s.setting)
 	steps := &Chain{Lead: "The density is greatest where its logarithm is.", Start: expr.Log(s.Formula)}
 	if !s.support.offer(steps, total(rest, weights.logarithm(s.Variable)), "expand the logarithm") {
 		return nil, unproved(expr.Eq(steps.Start, logarithm))

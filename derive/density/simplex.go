@@ -43,9 +43,12 @@ func (w weights) logarithm(p string) *expr.Term {
 	return w.sum(expr.Mul(w.weight, expr.Log(expr.Index(p, w.k))))
 }
 
-// everyIndex says that 0 is below every weight.
-func (w weights) everyIndex(in setting, below func(a, b *expr.Term) *expr.Term) *expr.Term {
-	return expr.ForAll(w.k.Name(), tidyCondition(in.scope, below(expr.Zero, w.weight)))
+// proper says that no weight is negative and that some are positive.
+func (w weights) proper(in setting) []*expr.Term {
+	return []*expr.Term{
+		expr.ForAll(w.k.Name(), tidyCondition(in.scope, expr.Ge(w.weight, expr.Zero))),
+		expr.Gt(w.sum(w.weight), expr.Zero),
+	}
 }
 
 // share is w_j over the total weight.

@@ -25,7 +25,7 @@ func tidy(scope *rules.Scope, t *expr.Term) *expr.Term {
 		return whole
 	}
 	termwise := factorOut(mapped(t.Args(), func(term *expr.Term) *expr.Term { return polish(scope, simplified(scope, term)) }))
-	if slices.ContainsFunc(factorsOf(whole, 1), func(f factor) bool { return f.base.Op() == expr.OpAdd && f.base.Uses(expr.OpGamma) }) {
+	if slices.ContainsFunc(factorsOf(whole, 1), func(f factor) bool { return f.base.Op() == expr.OpAdd && f.base.Uses(expr.OpGamma) }) && !whole.Uses(expr.OpLog) {
 		return termwise // the Gamma functions have not cancelled
 	}
 	return shortest(whole, termwise)
