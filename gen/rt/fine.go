@@ -98,6 +98,9 @@ func (a Fine) Scale(x float64) Fine {
 	return joined(p.hi, p.lo+a.lo*x, math.Abs(x)*a.err+0x1p-104*math.Abs(p.hi)+underflow)
 }
 
+// Half is a/2.
+func (a Fine) Half() Fine { return Fine{a.hi / 2, a.lo / 2, a.err/2 + underflow} }
+
 // Div is a/b.
 func (a Fine) Div(b Fine) Fine {
 	least := math.Abs(b.hi) - b.err

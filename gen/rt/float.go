@@ -59,6 +59,14 @@ func SafeFloor(a float64) float64 {
 	return (a - 3) / 2
 }
 
+// Gamma is Γ(x) to within three units for 1 ≤ x ≤ 2.5, where it is well conditioned, and NaN elsewhere.
+func Gamma(x float64) float64 {
+	if x >= 1 && x <= 2.5 {
+		return math.Gamma(x)
+	}
+	return nan()
+}
+
 // Sqrt is √x.
 func Sqrt(x float64) float64 { return math.Sqrt(x) }
 

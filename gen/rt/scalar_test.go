@@ -238,6 +238,14 @@ func TestLogIsRightInEveryOctave(t *testing.T) {
 	}
 }
 
+func TestGammaOfAFloat(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for range scalarDraws {
+		x := between(1, 2.5)(r)
+		require.LessOrEqual(t, Units(Gamma(x), exactBall(x).Gamma().Approx(), 0), 3.0, "Γ(%v)", x)
+	}
+}
+
 func TestLogFactorialMatchesLogGamma(t *testing.T) {
 	for k := 0.0; k < 2048; k += 23 {
 		require.True(t, checkBound(t, LogFactorial(k).Fine(), exactBall(k+1).LogGamma()))
@@ -250,6 +258,7 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 		"overflow":             InRange(math.Inf(-1)),
 		"cancelled floats":     Total(700, -699),
 		"overflowed total":     Total(1, math.Inf(1)),
+		"large Gamma":          Gamma(3),
 		"log 0":                LogOf(0).Round(),
 		"log of a negative":    LogOf(-1).TimesCount(0).RoundAbsolute(),
 		"heavy logarithm":      LogOf(3).TimesCount(1e6).RoundAbsolute(),

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/ergo/ergo/derive/model"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
 	"github.com/ergo/ergo/rules"
@@ -168,13 +169,19 @@ func (c context) slice(binder, t *expr.Term) *Expr {
 	return nil
 }
 
+// mustBeInput refuses a symbol or a member that the caller does not have. Callers have no empty slices.
 func (c context) mustBeInput(t *expr.Term) {
-	for _, input := range c.Inputs {
-		if input.Name == t.Name() && len(input.Shape) == len(t.Args()) {
-			return
+	at := slices.IndexFunc(c.Inputs, func(v model.Variable) bool { return v.Name == t.Name() && len(v.Shape) == len(t.Args()) })
+	if at < 0 {
+		panic(refuse(t, "it is not an input"))
+	}
+	for i, subscript := range t.Args() {
+		length := expr.Sym(c.Inputs[at].Shape[i])
+		isIndex := subscript.Op() == expr.OpSym && slices.Contains(c.Indices, subscript.Name())
+		if !isIndex && !c.assume(expr.Ge(length, expr.One)).holds(expr.And(expr.Le(expr.One, subscript), expr.Le(subscript, length))) {
+			panic(refuse(c.Term, fmt.Sprintf("a subscript of %s is not known to lie from 1 to %s", t.Name(), length.Name())))
 		}
 	}
-	panic(refuse(t, "it is not an input"))
 }
 
 // integer is the Int for a subscript or a count.

@@ -31,7 +31,10 @@ func (c context) plain(t *expr.Term) *rounded {
 	var r *rounded
 	switch t.Op() {
 	case expr.OpAdd:
-		if r = c.plainSum(t.Args()); r == nil && hasParts(t) && !t.Uses(expr.OpPolygamma, expr.OpSum) {
+		if r = c.plainSum(t.Args()); r == nil {
+			r = c.plainSum(shared(linearOf(t)))
+		}
+		if r == nil && hasParts(t) && !t.Uses(expr.OpPolygamma, expr.OpSum) {
 			r = &rounded{Expr: c.method("Round", c.splitSum(c.logSumOf(t))), roundings: 3}
 		}
 	case expr.OpAbs:
@@ -41,6 +44,13 @@ func (c context) plain(t *expr.Term) *rounded {
 	case expr.OpSqrt:
 		if r = c.plain(t.Arg(0)); r != nil {
 			r = &rounded{Expr: c.function("Sqrt", c.inRange(r).Expr), roundings: (r.roundings+1)/2 + 1}
+		}
+	case expr.OpGamma:
+		// Where rt.Gamma answers, it no more than doubles the error of its argument.
+		if r = c.plain(t.Arg(0)); r != nil && c.holds(expr.Ge(t.Arg(0), expr.One)) {
+			r = &rounded{Expr: c.function("Gamma", r.Expr), roundings: 2*r.roundings + 6}
+		} else {
+			r = nil
 		}
 	case expr.OpLog:
 		r = c.plainLog(t.Arg(0))
@@ -62,12 +72,21 @@ func (c context) inRange(r *rounded) *rounded {
 	return &rounded{Expr: c.function("InRange", r.Expr), roundings: r.roundings}
 }
 
+// shared gives each term of l an equal part of its constant. So a + b − 2 becomes (a − 1) + (b − 1), whose terms may have one sign.
+func shared(l linear) (terms []*expr.Term) {
+	share := new(big.Rat).Quo(l.of(expr.One), big.NewRat(int64(max(len(l.varying()), 1)), 1))
+	for _, m := range l.varying() {
+		terms = append(terms, linear{m}.plus(one, constant(share)).term())
+	}
+	return terms
+}
+
 // plainSum adds two exact numbers, or any that have one sign.
 func (c context) plainSum(terms []*expr.Term) *rounded {
 	all := func(test func(*expr.Term) bool) bool {
 		return !slices.ContainsFunc(terms, func(t *expr.Term) bool { return !test(t) })
 	}
-	if !(len(terms) == 2 && all(func(t *expr.Term) bool { return c.exact(t) != nil })) &&
+	if len(terms) < 2 || !(len(terms) == 2 && all(func(t *expr.Term) bool { return c.exact(t) != nil })) &&
 		!all(func(t *expr.Term) bool { return c.holds(expr.Ge(t, expr.Zero)) }) &&
 		!all(func(t *expr.Term) bool { return c.holds(expr.Le(t, expr.Zero)) }) {
 		return nil

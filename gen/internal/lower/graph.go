@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -124,6 +125,14 @@ func (g graph) add(a, b *Expr) *Expr {
 func (g graph) mul(a, b *Expr) *Expr {
 	if a == nil {
 		return b
+	}
+	for _, pair := range [][2]*Expr{{a, b}, {b, a}} {
+		if x := pair[1].exactFloat(); a.Type == Fine && x != nil && x.Op == Const && math.Abs(x.Value) == 0.5 {
+			if x.Value < 0 {
+				return g.neg(g.method("Half", pair[0]))
+			}
+			return g.method("Half", pair[0])
+		}
 	}
 	return g.commute("Product", "Scale", "Mul", a, b)
 }

@@ -178,7 +178,7 @@ func hasParts(t *expr.Term) bool {
 	case expr.OpLog:
 		return true
 	case expr.OpPolygamma:
-		return t.Arg(0).IsInt(0)
+		return t.Arg(0).IsInt(0) && t.Uses(expr.OpSym, expr.OpIndex) // ψ(1) is only a constant
 	case expr.OpAdd, expr.OpMul, expr.OpNeg:
 		return slices.ContainsFunc(t.Args(), hasParts)
 	case expr.OpDiv, expr.OpSum:

@@ -157,6 +157,8 @@ func TestFormulasThatCancelOrOverflow(t *testing.T) {
 		{`\frac{a-1}{a+b-2}`, `a > 1; b > 1`, scalars(numbers{"a": 1 + 0x1p-52, "b": 1 + 0x1p-51}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e200, "s": 1e250}), false},
+		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
+		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 0.01, "s": 2}), true},
 		{`\frac{\Gamma(a+1/2)}{\Gamma(a)}`, `a > 0`, scalars(numbers{"a": 7e11}), true},
 		{`b B(1+1/a, b)`, `a > 0; b > 0`, scalars(numbers{"a": 2.5, "b": 3e9}), true},
 		{`(e^{s^2}-1) e^{2m+s^2}`, ``, scalars(numbers{"m": -650, "s": 28}), false},
@@ -198,7 +200,7 @@ func TestEmptyCategories(t *testing.T) {
 func TestSubscripts(t *testing.T) {
 	r := Request{
 		Term:    latex.MustParse(`p_{c+1} + \sum_{n=1}^N y_{n,i}`),
-		Given:   []*expr.Term{expr.Integer(expr.Sym("c"))},
+		Given:   expr.Conjuncts(expr.Integer(expr.Sym("c")), latex.MustParse(`0 \le c \le K-1`)),
 		Inputs:  []model.Variable{{Name: "c"}, {Name: "p", Shape: []string{"K"}}, {Name: "y", Shape: []string{"N", "K"}}},
 		Indices: []string{"i"},
 	}
@@ -221,7 +223,8 @@ func TestWhatIsNoClosedFormIsRefused(t *testing.T) {
 	for formula, reason := range map[string]string{
 		`\int_0^1 e^{-a t^3} \, dt`:       "not a closed form",
 		`\sum_{k=1}^\infty \frac{a}{k^3}`: "no finite bounds",
-		`\sum_{k=1}^K x_{k/2}`:            "not known to be whole",
+		`\sum_{k=1}^K x_{k+1}`:            "not known to lie from 1 to K",
+		`\sum_{k=1}^K x_{(k+1)/2}`:        "not known to be whole",
 	} {
 		_, err := Lower(request(t, formula, ""))
 		assert.ErrorContains(t, err, reason, formula)

@@ -74,6 +74,7 @@ func definitions() []definition {
 		{"SplitProduct", expr.Mul, rt.SplitProduct, nil},
 		{"Mul", expr.Mul, nil, on(rt.Fine.Mul, rt.Big.Mul)},
 		{"Scale", expr.Mul, nil, on(rt.Fine.Scale, rt.Big.Scale)},
+		{"Half", unary(func(a *expr.Term) *expr.Term { return expr.Mul(expr.Half, a) }), nil, on(rt.Fine.Half)},
 		{"Times", times, nil, on(rt.Logarithm.Times)},
 		{"TimesCount", times, nil, on(rt.Logarithm.TimesCount)},
 		{"TimesCountOrZero", times, nil, on(rt.Logarithm.TimesCountOrZero)},
@@ -110,7 +111,7 @@ func definitions() []definition {
 			return overSlices(a[1], expr.Mul(expr.Add(member(a[0]), a[2]), expr.Log(member(a[1]))))
 		}, rt.SumOfLogs, nil},
 
-		{"Gamma", unary(expr.Gamma), nil, on(rt.Fine.Gamma, rt.Big.Gamma)},
+		{"Gamma", unary(expr.Gamma), rt.Gamma, on(rt.Fine.Gamma, rt.Big.Gamma)},
 		{"DoubleFactorial", operation(expr.OpDoubleFactorial), nil, on(rt.Fine.DoubleFactorial, rt.Big.DoubleFactorial)},
 		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
 		{"LogGammaOf", unary(logGamma), rt.LogGammaOf, nil},

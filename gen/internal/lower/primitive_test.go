@@ -19,6 +19,8 @@ func TestPrimitivesComputeTheirFormulas(t *testing.T) {
 			switch key.name {
 			case "Asin", "Acos", "LogOfComplement":
 				values[0] = 0.375
+			case "Gamma":
+				values[0] = 1.375
 			}
 			c := context{Request: &Request{}, graph: graph{}, number: Fine}
 			in := Values{Numbers: numbers{}, Vectors: map[string][]float64{}}
