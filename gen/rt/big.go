@@ -46,6 +46,17 @@ func Refine(f func(Precision) Big) float64 {
 	return v.float()
 }
 
+// Absolute is a, and tells [Refine] that only its error beside max(|a|, 1) matters.
+func (a Big) Absolute() Big {
+	switch {
+	case a.special != 0 || a.err > -settledBits:
+		return a
+	case a.isVague():
+		return a.precision.Exact(0)
+	}
+	return a.precision.like(&a, a.exp, noError)
+}
+
 // Exact is x.
 func (p Precision) Exact(x float64) Big {
 	if x-x != 0 {

@@ -23,6 +23,7 @@ type context struct {
 
 	number   Type // Fine or Big
 	stirling stirling
+	balance  bool // exponentials are brought together at any cost
 	verbatim bool // nothing is taken into log space
 }
 

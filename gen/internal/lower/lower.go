@@ -78,14 +78,14 @@ func (e *Expr) mayDecline() bool {
 func (c context) attempts() [][]func() *Expr {
 	counts, shifted, big := c, c, c
 	counts.stirling, shifted.stirling, big.number = byFactorials, byGammas, Big
-	verbatim := big
-	verbatim.verbatim = true
+	balancing, verbatim := big, big
+	balancing.balance, verbatim.verbatim = true, true
 	return [][]func() *Expr{
 		{shifted.inFloats, c.inFloats},
 		{c.inSplitsOrFines},
 		{counts.inSplits, shifted.inSplits},
 		{counts.inFines, shifted.inFines, c.inFines},
-		{func() *Expr { return big.wideLogSum(c.Term, false) }, func() *Expr { return verbatim.wide(c.Term) }},
+		{balancing.inBigs, big.inBigs, verbatim.inBigs},
 	}
 }
 
@@ -117,4 +117,20 @@ func (c context) inSplitsOrFines() *Expr {
 		return c.inSplits()
 	}
 	return c.inFines()
+}
+
+// inBigs is the attempt that takes as many bits as it needs.
+func (c context) inBigs() (e *Expr) {
+	switch {
+	case c.verbatim:
+		e = c.wide(c.Term)
+	case c.balance:
+		e = c.wideLogSum(c.balanced(c.Term), false)
+	default:
+		e = c.wideLogSum(c.Term, false)
+	}
+	if c.Absolute {
+		return c.method("Absolute", e)
+	}
+	return e
 }

@@ -184,6 +184,24 @@ func TestFormulasThatCancelOrOverflow(t *testing.T) {
 	}
 }
 
+func TestVastExponentialsCancel(t *testing.T) {
+	for _, c := range []struct {
+		formula, given string
+		in             numbers
+		want           float64
+	}{
+		{`\frac{e^{r c} - r c - 1}{r (e^{r c} - 1)}`, `r > 0; c > 0`, numbers{"r": 0x1p50, "c": 6.1e13}, 0x1p-50},
+		{`\frac{e^{x/s} - e^{m/s}}{s (e^{x/s} + e^{m/s})}`, `s > 0`, numbers{"m": 5e218, "s": 3, "x": 0}, -1.0 / 3},
+		{`\log(1 + e^z) - z`, ``, numbers{"z": 1e200}, 0},
+		{`\frac{k (x^k - s^k)}{s^{k+1}}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e20, "s": 8, "x": 7}, -3e20 / 8},
+		{`\frac{k (x^k - s^k)}{s^{k+1}}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e20, "s": 8, "x": 0}, -3e20 / 8},
+		{`1 - \frac{x^k}{s^k}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e12, "s": 7e7, "x": 7e7}, 0},
+		{`e^{2 s^2} - e^{s^2}`, ``, numbers{"s": 1e100}, math.Inf(1)},
+	} {
+		assert.Equal(t, c.want, mustLower(t, request(t, c.formula, c.given)).Run(Values{Numbers: c.in}), c.formula)
+	}
+}
+
 func TestEmptyCategories(t *testing.T) {
 	r := request(t, `\log n! - \sum_{k=1}^K \log x_k! + \sum_{k=1}^K x_k \log p_k`,
 		`n \in \mathbb{N}; x_k \in \mathbb{N}_0; p_k \ge 0; \sum_{k=1}^K x_k = n; \sum_{k=1}^K p_k = 1`)

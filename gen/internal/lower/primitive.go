@@ -55,6 +55,7 @@ func definitions() []definition {
 		{"InRange", same, rt.InRange, nil},
 		{"Round", same, nil, on(rt.Fine.Round, rt.Split.Round, rt.Logarithm.Round)},
 		{"RoundAbsolute", same, nil, on(rt.Fine.RoundAbsolute, rt.Split.RoundAbsolute)},
+		{"Absolute", same, nil, on(rt.Big.Absolute)},
 		{"Fine", same, nil, on(rt.Split.Fine)},
 		{"Split", same, nil, on(rt.Fine.Split, rt.Logarithm.Split)},
 		{"Factor", same, nil, on(rt.Fine.Factor)},

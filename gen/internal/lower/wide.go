@@ -76,8 +76,10 @@ func (c context) wideSum(terms []*expr.Term) *Expr {
 
 // wideProduct multiplies the factors that are known earliest first, and those that may overflow in log space.
 func (c context) wideProduct(m monomial) *Expr {
-	isLarge := func(p power) bool { return c.isExponential(p.base) && c.holds(expr.Gt(p.base, expr.Zero)) }
-	large, rest := m.partition(isLarge)
+	if c.balance {
+		m = c.underOnePower(m)
+	}
+	large, rest := m.partition(c.isLarge)
 	inLogSpace := len(large.powers) > 1 || len(large.powers) == 1 && methodNames[large.powers[0].base.Op()] == ""
 	if !inLogSpace {
 		rest = m
