@@ -123,7 +123,7 @@ func bernoulliLogProbRest(x, p float64) float64 {
 	if p > 0 && p < 1 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(-p).Plus(1.0).Log().Mul(prec.Exact(-x).Plus(1.0))
-			return prec.Exact(p).Log().Scale(x).Add(t1)
+			return prec.Exact(p).Log().Scale(x).Add(t1).Absolute()
 		})
 	}
 	if p == 0 && x == 0 {
@@ -131,7 +131,7 @@ func bernoulliLogProbRest(x, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if p == 0 {
@@ -142,7 +142,7 @@ func bernoulliLogProbRest(x, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if p == 1 {
@@ -181,7 +181,8 @@ func (d *Bernoulli) logProbGradientP(x float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(x).Plus(-d.p).Div(prec.Exact(-d.p).Plus(1.0).Scale(d.p))
+			t2 := prec.Exact(x).Plus(-d.p).Div(prec.Exact(-d.p).Plus(1.0).Scale(d.p))
+			return t2.Absolute()
 		})
 	}
 	return math.NaN()
@@ -243,7 +244,7 @@ func (d *Bernoulli) Entropy() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t3 := prec.Exact(-d.p).Plus(1.0).Log().Mul(prec.Exact(d.p).Plus(-1.0))
-		return t3.Add(prec.Exact(d.p).Log().Scale(-d.p))
+		return t3.Add(prec.Exact(d.p).Log().Scale(-d.p)).Absolute()
 	})
 }
 

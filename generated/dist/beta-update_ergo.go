@@ -65,17 +65,17 @@ func BetaLogMarginal(a, b, m, l float64) float64 {
 	t8 := rt.Sum(m, l)
 	t9 := t8.Plus(1.0)
 	t10 := rt.Sum(m, a)
-	t11 := t9.Stirling().Fine().Add(t9.Log().Scale(0.5)).Add(t10.Stirling().Fine())
+	t11 := t9.Stirling().Fine().Add(t9.Log().Half()).Add(t10.Stirling().Fine())
 	t12 := t8.Plus(a).Plus(b)
-	t13 := t11.Add(t10.Log().Scale(-0.5)).Sub(t12.Stirling().Fine()).Add(t12.Log().Scale(0.5))
+	t13 := t11.Sub(t10.Log().Half()).Sub(t12.Stirling().Fine()).Add(t12.Log().Half())
 	t14 := rt.Sum(l, b)
-	t15 := t13.Add(t14.Stirling().Fine()).Add(t14.Log().Scale(-0.5)).Sub(rt.Exact(a).Stirling().Fine())
-	t16 := t15.Add(rt.Exact(a).Log().Scale(0.5)).Sub(rt.Exact(b).Stirling().Fine())
+	t15 := t13.Add(t14.Stirling().Fine()).Sub(t14.Log().Half()).Sub(rt.Exact(a).Stirling().Fine())
+	t16 := t15.Add(rt.Exact(a).Log().Half()).Sub(rt.Exact(b).Stirling().Fine())
 	t17 := rt.Sum(a, b)
-	t18 := t16.Add(rt.Exact(b).Log().Scale(0.5)).Add(t17.Stirling().Fine())
-	t19 := t18.Add(t17.Log().Scale(-0.5)).Add(rt.Exact(m).LogPoisson(t10.Mul(t9).Div(t12)))
-	t20 := t19.Add(rt.Exact(l).LogPoisson(t14.Mul(t9).Div(t12))).Sub(rt.Exact(a).Deviance(t17.Mul(t10).Div(t12)))
-	if v := t20.Sub(rt.Exact(b).Deviance(t17.Mul(t14).Div(t12))).Round(); !math.IsNaN(v) {
+	t18 := t16.Add(rt.Exact(b).Log().Half()).Add(t17.Stirling().Fine()).Sub(t17.Log().Half())
+	t19 := t18.Add(rt.Exact(m).LogPoisson(t10.Mul(t9).Div(t12))).Add(rt.Exact(l).LogPoisson(t14.Mul(t9).Div(t12)))
+	t20 := t19.Sub(rt.Exact(a).Deviance(t17.Mul(t10).Div(t12))).Sub(rt.Exact(b).Deviance(t17.Mul(t14).Div(t12)))
+	if v := t20.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {

@@ -171,7 +171,7 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 			t1 := prec.Exact(alpha).Plus(beta).LogGamma().Sub(prec.Exact(alpha).LogGamma())
 			t2 := t1.Sub(prec.Exact(beta).LogGamma()).Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
 			t3 := prec.Exact(-x).Plus(1.0).Log().Mul(prec.Exact(beta).Plus(-1.0))
-			return t2.Add(t3)
+			return t2.Add(t3).Absolute()
 		})
 	}
 	if x == 0 && alpha > 1 {
@@ -185,7 +185,7 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(beta).Log()
+			return prec.Exact(beta).Log().Absolute()
 		})
 	}
 	if x == 0 && alpha < 1 {
@@ -202,7 +202,7 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(alpha).Log()
+			return prec.Exact(alpha).Log().Absolute()
 		})
 	}
 	if x == 1 && beta < 1 {
@@ -246,7 +246,7 @@ func (d *Beta) logProbGradientAlpha(x float64) float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.alpha).Digamma())
-		return t4.Add(prec.Exact(x).Log())
+		return t4.Add(prec.Exact(x).Log()).Absolute()
 	})
 }
 
@@ -262,7 +262,7 @@ func (d *Beta) logProbGradientBeta(x float64) float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.beta).Digamma())
-		return t4.Add(prec.Exact(-x).Plus(1.0).Log())
+		return t4.Add(prec.Exact(-x).Plus(1.0).Log()).Absolute()
 	})
 }
 
@@ -342,6 +342,10 @@ func (d *Beta) Variance() float64 {
 // tiny.
 func (d *Beta) Mode() float64 {
 	if d.alpha > 1 && d.beta > 1 {
+		t1 := d.alpha - 1.0
+		if v := t1 / rt.InRange(t1+(d.beta-1.0)); !math.IsNaN(v) {
+			return v
+		}
 		if v := rt.Sum(d.alpha, -1.0).Div(rt.Sum(d.alpha, -2.0).Plus(d.beta)).Round(); !math.IsNaN(v) {
 			return v
 		}
@@ -399,7 +403,8 @@ func (d *Beta) Entropy() float64 {
 		t16 := t15.Digamma().Mul(t15.Plus(-2.0)).Add(prec.Exact(d.alpha).LogGamma())
 		t17 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(1.0))
 		t18 := prec.Exact(d.beta).Digamma().Mul(prec.Exact(-d.beta).Plus(1.0))
-		return t16.Add(prec.Exact(d.beta).LogGamma()).Add(t17).Add(t18).Sub(t15.LogGamma())
+		t19 := t16.Add(prec.Exact(d.beta).LogGamma()).Add(t17).Add(t18).Sub(t15.LogGamma())
+		return t19.Absolute()
 	})
 }
 

@@ -198,7 +198,7 @@ func betaBinomialLogProbRest(x, n, alpha, beta float64) float64 {
 			t3 := t2.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(t1.Plus(beta).LogGamma())
 			t4 := t3.Add(prec.Exact(x).Plus(alpha).LogGamma()).Sub(prec.Exact(n).Plus(alpha).Plus(beta).LogGamma())
 			t5 := t4.Sub(prec.Exact(alpha).LogGamma()).Sub(prec.Exact(beta).LogGamma())
-			return t5.Add(prec.Exact(alpha).Plus(beta).LogGamma())
+			return t5.Add(prec.Exact(alpha).Plus(beta).LogGamma()).Absolute()
 		})
 	}
 	if n == 0 && x == 0 {
@@ -206,7 +206,7 @@ func betaBinomialLogProbRest(x, n, alpha, beta float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if n == 0 {
@@ -254,7 +254,8 @@ func (d *BetaBinomial) logProbGradientAlpha(x float64) float64 {
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t6 := prec.Exact(x).Plus(d.alpha).Digamma().Sub(prec.Exact(d.n).Plus(d.alpha).Plus(d.beta).Digamma())
-			return t6.Add(prec.Exact(d.alpha).Plus(d.beta).Digamma()).Sub(prec.Exact(d.alpha).Digamma())
+			t7 := t6.Add(prec.Exact(d.alpha).Plus(d.beta).Digamma()).Sub(prec.Exact(d.alpha).Digamma())
+			return t7.Absolute()
 		})
 	}
 	return math.NaN()
@@ -276,7 +277,8 @@ func (d *BetaBinomial) logProbGradientBeta(x float64) float64 {
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t7 := prec.Exact(d.n).Plus(-x).Plus(d.beta).Digamma().Sub(prec.Exact(d.n).Plus(d.alpha).Plus(d.beta).Digamma())
-			return t7.Add(prec.Exact(d.alpha).Plus(d.beta).Digamma()).Sub(prec.Exact(d.beta).Digamma())
+			t8 := t7.Add(prec.Exact(d.alpha).Plus(d.beta).Digamma()).Sub(prec.Exact(d.beta).Digamma())
+			return t8.Absolute()
 		})
 	}
 	return math.NaN()

@@ -160,7 +160,8 @@ func binomialLogProbRest(x, n, p float64) float64 {
 			t1 := prec.Exact(n).Plus(-x)
 			t2 := prec.Exact(n).Plus(1.0).LogGamma().Sub(t1.Plus(1.0).LogGamma())
 			t3 := t2.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(prec.Exact(p).Log().Scale(x))
-			return t3.Add(prec.Exact(-p).Plus(1.0).Log().Mul(t1))
+			t4 := t3.Add(prec.Exact(-p).Plus(1.0).Log().Mul(t1))
+			return t4.Absolute()
 		})
 	}
 	if n == 0 && x == 0 {
@@ -168,7 +169,7 @@ func binomialLogProbRest(x, n, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if n == 0 {
@@ -179,7 +180,7 @@ func binomialLogProbRest(x, n, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if p == 0 {
@@ -190,7 +191,7 @@ func binomialLogProbRest(x, n, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if p == 1 {
@@ -231,7 +232,7 @@ func (d *Binomial) logProbGradientP(x float64) float64 {
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t3 := prec.Exact(x).Plus(-d.n).Div(prec.Exact(-d.p).Plus(1.0))
-			return prec.Exact(x).Div(prec.Exact(d.p)).Add(t3)
+			return prec.Exact(x).Div(prec.Exact(d.p)).Add(t3).Absolute()
 		})
 	}
 	return math.NaN()
@@ -314,8 +315,9 @@ func (d *Binomial) Mode() float64 {
 //	p ← 0                   if ∑ᵢ₌₁^N xᵢ ≤ 0
 //	p ← 1                   if N n ≤ ∑ᵢ₌₁^N xᵢ
 //
-// The data must be finite and not empty, with n ∈ ℕ₀ and xᵢ ∈ ℕ₀ and xᵢ ≤ n. If they
-// are not, or if [NewBinomial] refuses the result, the error names the cause.
+// The data must be finite and not empty, with n ∈ ℕ₀ and xᵢ ∈ ℕ₀ and xᵢ ≤ n and
+// n ≥ 1. If they are not, or if [NewBinomial] refuses the result, the error names the
+// cause.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 25 points, ordinary, huge and
 // tiny.
@@ -339,6 +341,9 @@ func FitBinomial(n float64, x []float64) (*Binomial, error) {
 		if !(x[i] <= n) {
 			return nil, fmt.Errorf("FitBinomial: x[%d] = %v, n = %v, but xᵢ ≤ n is required", i, x[i], n)
 		}
+	}
+	if !(n >= 1) {
+		return nil, fmt.Errorf("FitBinomial: no data: n = %v, but n ≥ 1 is required", n)
 	}
 	return NewBinomial(fitBinomialN(n, x), fitBinomialP(n, x))
 }

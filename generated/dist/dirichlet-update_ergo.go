@@ -84,16 +84,16 @@ func DirichletLogMarginal(alpha, m []float64) float64 {
 	t6 := rt.SumOf(alpha)
 	t7 := rt.SumOf(m)
 	t8 := t6.Add(t7)
-	t9 := t8.Log().Scale(0.5).Sub(t8.Stirling().Fine()).Add(t6.Stirling().Fine())
+	t9 := t8.Log().Half().Sub(t8.Stirling().Fine()).Add(t6.Stirling().Fine())
 	t10 := t7.Plus(1.0)
-	t11 := t9.Add(t6.Log().Scale(-0.5)).Add(t10.Stirling().Fine()).Add(t10.Log().Scale(0.5))
+	t11 := t9.Sub(t6.Log().Half()).Add(t10.Stirling().Fine()).Add(t10.Log().Half())
 	t12 := t6.Div(t8)
 	t13 := t10.Div(t8)
 	t14 := rt.Exact(0.0)
 	for k2 := range len(alpha) {
-		t15 := rt.Exact(alpha[k2]).Log().Scale(0.5).Sub(rt.Exact(alpha[k2]).Stirling().Fine())
+		t15 := rt.Exact(alpha[k2]).Log().Half().Sub(rt.Exact(alpha[k2]).Stirling().Fine())
 		t16 := rt.Sum(m[k2], alpha[k2])
-		t17 := t15.Add(t16.Stirling().Fine()).Add(t16.Log().Scale(-0.5)).Sub(rt.Exact(alpha[k2]).Deviance(t12.Mul(t16)))
+		t17 := t15.Add(t16.Stirling().Fine()).Sub(t16.Log().Half()).Sub(rt.Exact(alpha[k2]).Deviance(t12.Mul(t16)))
 		t14 = t14.Add(t17.Add(rt.Exact(m[k2]).LogPoisson(t13.Mul(t16))))
 	}
 	if v := t11.Add(t14).Round(); !math.IsNaN(v) {

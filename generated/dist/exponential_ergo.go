@@ -124,7 +124,7 @@ func exponentialLogProbRest(x, lambda float64) float64 {
 	}
 	if x > 0 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(lambda).Log().Sub(prec.Exact(lambda).Scale(x))
+			return prec.Exact(lambda).Log().Sub(prec.Exact(lambda).Scale(x)).Absolute()
 		})
 	}
 	if x == 0 {
@@ -135,7 +135,7 @@ func exponentialLogProbRest(x, lambda float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(lambda).Log()
+			return prec.Exact(lambda).Log().Absolute()
 		})
 	}
 	return math.NaN()
@@ -170,7 +170,7 @@ func (d *Exponential) logProbGradientLambda(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(1.0).Div(prec.Exact(d.lambda)).Plus(-x)
+		return prec.Exact(1.0).Div(prec.Exact(d.lambda)).Plus(-x).Absolute()
 	})
 }
 
@@ -226,7 +226,7 @@ func (d *Exponential) Entropy() float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.lambda).Log().Neg().Plus(1.0)
+		return prec.Exact(d.lambda).Log().Neg().Plus(1.0).Absolute()
 	})
 }
 

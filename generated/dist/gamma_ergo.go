@@ -151,7 +151,7 @@ func gammaLogProbRest(x, alpha, beta float64) float64 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
 			t2 := t1.Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
-			return t2.Sub(prec.Exact(beta).Scale(x))
+			return t2.Sub(prec.Exact(beta).Scale(x)).Absolute()
 		})
 	}
 	if x == 0 && alpha > 1 {
@@ -165,7 +165,7 @@ func gammaLogProbRest(x, alpha, beta float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(beta).Log()
+			return prec.Exact(beta).Log().Absolute()
 		})
 	}
 	if x == 0 && alpha < 1 {
@@ -207,7 +207,8 @@ func (d *Gamma) logProbGradientAlpha(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Add(prec.Exact(x).Log())
+		t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Add(prec.Exact(x).Log())
+		return t3.Absolute()
 	})
 }
 
@@ -220,7 +221,7 @@ func (d *Gamma) logProbGradientBeta(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Plus(-x)
+		return prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Plus(-x).Absolute()
 	})
 }
 
@@ -294,7 +295,7 @@ func (d *Gamma) Entropy() float64 {
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t5 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(1.0))
 		t6 := prec.Exact(d.alpha).LogGamma().Add(t5).Sub(prec.Exact(d.beta).Log())
-		return t6.Plus(d.alpha)
+		return t6.Plus(d.alpha).Absolute()
 	})
 }
 

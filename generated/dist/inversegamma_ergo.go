@@ -108,7 +108,8 @@ func (d *InverseGamma) logProbConstant() float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.beta).Log().Scale(d.alpha).Sub(prec.Exact(d.alpha).LogGamma())
+		t3 := prec.Exact(d.beta).Log().Scale(d.alpha).Sub(prec.Exact(d.alpha).LogGamma())
+		return t3.Absolute()
 	})
 }
 
@@ -170,7 +171,8 @@ func inverseGammaLogProbRest(x, alpha, beta float64) float64 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
 			t2 := prec.Exact(x).Log().Mul(prec.Exact(-alpha).Plus(-1.0))
-			return t1.Add(t2).Sub(prec.Exact(beta).Div(prec.Exact(x)))
+			t3 := t1.Add(t2).Sub(prec.Exact(beta).Div(prec.Exact(x)))
+			return t3.Absolute()
 		})
 	}
 	if x == 0 {
@@ -212,7 +214,8 @@ func (d *InverseGamma) logProbGradientAlpha(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Sub(prec.Exact(x).Log())
+		t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Sub(prec.Exact(x).Log())
+		return t3.Absolute()
 	})
 }
 
@@ -225,7 +228,8 @@ func (d *InverseGamma) logProbGradientBeta(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Sub(prec.Exact(1.0).Div(prec.Exact(x)))
+		t2 := prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Sub(prec.Exact(1.0).Div(prec.Exact(x)))
+		return t2.Absolute()
 	})
 }
 
@@ -313,7 +317,7 @@ func (d *InverseGamma) Entropy() float64 {
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t6 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(-1.0))
 		t7 := prec.Exact(d.beta).Log().Add(prec.Exact(d.alpha).LogGamma()).Add(t6)
-		return t7.Plus(d.alpha)
+		return t7.Plus(d.alpha).Absolute()
 	})
 }
 

@@ -107,7 +107,7 @@ func (d *LogNormal) logProbConstant() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t1 := prec.Exact(2.0).Log().Scale(-0.5).Sub(prec.Exact(d.sigma).Log())
-		return t1.Add(prec.Pi().Log().Scale(-0.5))
+		return t1.Add(prec.Pi().Log().Scale(-0.5)).Absolute()
 	})
 }
 
@@ -146,7 +146,7 @@ func LogNormalLogProb(x, mu, sigma float64) float64 {
 		}
 		t4 := logNormalConst1.Add(rt.LogOf(x).Split()).Add(rt.LogOf(sigma).Split()).Neg().Fine()
 		t5 := rt.Exact(x).Log().Plus(-mu)
-		t6 := t4.Add(t5.Mul(t5).Scale(-0.5).Div(rt.Product(sigma, sigma)))
+		t6 := t4.Add(t5.Mul(t5).Half().Neg().Div(rt.Product(sigma, sigma)))
 		if v := t6.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
@@ -169,7 +169,7 @@ func logNormalLogProbRest(x, mu, sigma float64) float64 {
 			t2 := prec.Exact(2.0).Log().Scale(-0.5).Sub(t1.Add(prec.Exact(sigma).Log()))
 			t3 := t1.Plus(-mu)
 			t4 := t3.Mul(t3).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
-			return t2.Add(prec.Pi().Log().Scale(-0.5)).Add(t4)
+			return t2.Add(prec.Pi().Log().Scale(-0.5)).Add(t4).Absolute()
 		})
 	}
 	if x == 0 {
@@ -214,7 +214,8 @@ func (d *LogNormal) logProbGradientMu(x float64) float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t5 := prec.Exact(d.sigma).Scale(d.sigma)
-		return prec.Exact(x).Log().Mul(prec.Exact(1.0).Div(t5)).Sub(prec.Exact(d.mu).Div(t5))
+		t6 := prec.Exact(x).Log().Mul(prec.Exact(1.0).Div(t5)).Sub(prec.Exact(d.mu).Div(t5))
+		return t6.Absolute()
 	})
 }
 
@@ -231,7 +232,7 @@ func (d *LogNormal) logProbGradientSigma(x float64) float64 {
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t4 := prec.Exact(x).Log().Neg().Plus(d.mu)
 		t5 := t4.Mul(t4).Div(prec.Exact(d.sigma).Scale(d.sigma).Scale(d.sigma))
-		return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma)))
+		return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma))).Absolute()
 	})
 }
 
@@ -242,7 +243,7 @@ func (d *LogNormal) logProbGradientSigma(x float64) float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *LogNormal) Mean() float64 {
-	if v := rt.Product(d.sigma, d.sigma).Scale(0.5).Plus(d.mu).Exp().Round(); !math.IsNaN(v) {
+	if v := rt.Product(d.sigma, d.sigma).Half().Plus(d.mu).Exp().Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -264,7 +265,9 @@ func (d *LogNormal) Variance() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t3 := prec.Exact(d.sigma).Scale(d.sigma)
-		return t3.Exp().Plus(-1.0).Mul(prec.Exact(d.mu).Scale(2.0).Add(t3).Exp())
+		t4 := t3.Max(prec.Exact(0.0))
+		t5 := t3.Sub(t4).Exp().Sub(prec.Exact(1.0).Div(t4.Exp()))
+		return t5.Mul(prec.Exact(d.mu).Scale(2.0).Add(t3).Add(t4).Exp())
 	})
 }
 
@@ -298,7 +301,8 @@ func (d *LogNormal) Entropy() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t1 := prec.Exact(2.0).Log().Scale(0.5).Add(prec.Pi().Log().Scale(0.5))
-		return t1.Add(prec.Exact(d.sigma).Log()).Add(prec.Exact(d.mu).Plus(0.5))
+		t2 := t1.Add(prec.Exact(d.sigma).Log()).Add(prec.Exact(d.mu).Plus(0.5))
+		return t2.Absolute()
 	})
 }
 
@@ -307,7 +311,7 @@ func (d *LogNormal) Entropy() float64 {
 //
 //	μ ← (∑ᵢ₌₁^N log xᵢ)/N
 //
-//	σ ← √((∑ᵢ₌₁^N ((∑ᵢ₌₁^N log xᵢ)/N − log xᵢ)²)/N)   if ∑ᵢ₌₁^N ((∑ᵢ₌₁^N log xᵢ)/N − log xᵢ)² > 0
+//	σ ← √((∑ᵢ₌₁^N ((∑ⱼ₌₁^N log xⱼ)/N − log xᵢ)²)/N)   if ∑ᵢ₌₁^N ((∑ⱼ₌₁^N log xⱼ)/N − log xᵢ)² > 0
 //
 // The data must be finite and not empty, with xᵢ > 0. If they are not, or if
 // [NewLogNormal] refuses the result, the error names the cause.
@@ -350,7 +354,7 @@ func fitLogNormalMu(x []float64) float64 {
 
 func fitLogNormalSigma(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 {
-		return (rt.SumOver(len(x), func(i2 int) float64 { return math.Log(x[i2]) })/float64(len(x)) - math.Log(x[i])) * (rt.SumOver(len(x), func(i2 int) float64 { return math.Log(x[i2]) })/float64(len(x)) - math.Log(x[i]))
+		return (rt.SumOver(len(x), func(j int) float64 { return math.Log(x[j]) })/float64(len(x)) - math.Log(x[i])) * (rt.SumOver(len(x), func(j int) float64 { return math.Log(x[j]) })/float64(len(x)) - math.Log(x[i]))
 	}) > 0 {
 		t1 := rt.Exact(0.0)
 		for k1 := range len(x) {

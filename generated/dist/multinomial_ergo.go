@@ -17,7 +17,7 @@ import (
 
 // Multinomial is the distribution with the probabilities
 //
-//	((∑ₖ₌₁^K xₖ)!/(∏ₖ₌₁^K xₖ!)) ∏ₖ₌₁^K pₖ^(xₖ)
+//	(n!/(∏ₖ₌₁^K xₖ!)) ∏ₖ₌₁^K pₖ^(xₖ)
 //
 // where xₖ ∈ ℕ₀ and ∑ₖ₌₁^K xₖ = n.
 //
@@ -28,6 +28,9 @@ type Multinomial struct {
 	p []float64
 
 	// The work of LogProb that depends on the parameters alone.
+	h1      rt.Split
+	h3      rt.Split
+	h2      rt.Fine
 	regular bool // pₖ > 0
 }
 
@@ -56,6 +59,12 @@ func NewMultinomial(n float64, p []float64) (*Multinomial, error) {
 	p = slices.Clone(rt.Rescaled(nil, p))
 	d := &Multinomial{n: n, p: p}
 	if rt.All(len(p), func(k int) bool { return p[k] > 0 }) {
+		h1 := rt.LogFactorial(n)
+		h2 := rt.Sum(n, 1.0)
+		h3 := h2.Stirling().Add(h2.Logarithm().TimesCount(0.5))
+		d.h1 = h1
+		d.h3 = h3
+		d.h2 = h2
 		d.regular = true
 	}
 	return d, nil
@@ -69,17 +78,14 @@ func (d *Multinomial) P() []float64 { return slices.Clone(d.p) }
 
 // LogProb returns the logarithm of the density:
 //
-//	log((∑ₖ₌₁^K xₖ)!) − ∑ₖ₌₁^K log(xₖ!) + ∑ₖ₌₁^K xₖ log pₖ
-//	     if pₖ > 0
-//	log((∑ₖ₌₁^K xₖ)!) − ∑ₖ₌₁^K log(xₖ!) + ∑ₖ₌₁^K xₖ log pₖ
-//	     if pₖ > 0 or xₖ = 0
-//	−∞   if pₖ > 0 or xₖ ≥ 0
-//	∞    if pₖ > 0 or xₖ ≤ 0
+//	log(n!) − ∑ₖ₌₁^K log(xₖ!) + ∑ₖ₌₁^K xₖ log pₖ   if pₖ > 0
+//	log(n!) − ∑ₖ₌₁^K log(xₖ!) + ∑ₖ₌₁^K xₖ log pₖ   if pₖ > 0 or xₖ = 0
+//	−∞                                             otherwise
 //
 // Outside the support it is −Inf. It is NaN where no case holds, and for NaN. So it
 // is for a vector of the wrong length.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 46 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 43 points, ordinary,
 // huge and tiny.
 func (d *Multinomial) LogProb(x []float64) float64 {
 	if d.regular && len(x) == len(d.p) && rt.All(len(d.p), func(k int) bool { return rt.Integral(x[k]) && x[k] >= 0 }) && rt.SumOver(len(d.p), func(k int) float64 { return x[k] }) == d.n {
@@ -87,24 +93,21 @@ func (d *Multinomial) LogProb(x []float64) float64 {
 		for k1 := range len(d.p) {
 			t1 = t1.Add(rt.LogFactorial(x[k1]))
 		}
-		t2 := rt.SumOf(x).Plus(1.0).SplitLogGamma().Add(rt.SumOfLogs(x, d.p, 0.0)).Sub(t1)
-		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h1.Add(rt.SumOfLogs(x, d.p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.SumOf(x).Plus(1.0)
-		t4 := rt.SplitOf(0.0)
+		t2 := rt.SplitOf(0.0)
 		for k2 := range len(d.p) {
-			t4 = t4.Add(rt.Exact(x[k2]).SplitLogPoisson(t3.Scale(d.p[k2])))
+			t2 = t2.Add(rt.Exact(x[k2]).SplitLogPoisson(d.h2.Scale(d.p[k2])))
 		}
-		if v := t3.Stirling().Add(t3.Logarithm().TimesCount(0.5)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h3.Add(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t5 := rt.SumOf(x).Plus(1.0)
-		t6 := rt.Exact(0.0)
+		t3 := rt.Exact(0.0)
 		for k3 := range len(d.p) {
-			t6 = t6.Add(rt.Exact(x[k3]).LogPoisson(t5.Scale(d.p[k3])))
+			t3 = t3.Add(rt.Exact(x[k3]).LogPoisson(d.h2.Scale(d.p[k3])))
 		}
-		if v := t6.Add(t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h3.Fine().Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -139,24 +142,23 @@ func MultinomialLogProb(x []float64, n float64, p []float64) float64 {
 		for k1 := range len(p) {
 			t1 = t1.Add(rt.LogFactorial(x[k1]))
 		}
-		t2 := rt.SumOf(x).Plus(1.0).SplitLogGamma().Add(rt.SumOfLogs(x, p, 0.0)).Sub(t1)
-		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+		if v := rt.LogFactorial(n).Add(rt.SumOfLogs(x, p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.SumOf(x).Plus(1.0)
-		t4 := rt.SplitOf(0.0)
+		t2 := rt.Sum(n, 1.0)
+		t3 := rt.SplitOf(0.0)
 		for k2 := range len(p) {
-			t4 = t4.Add(rt.Exact(x[k2]).SplitLogPoisson(t3.Scale(p[k2])))
+			t3 = t3.Add(rt.Exact(x[k2]).SplitLogPoisson(t2.Scale(p[k2])))
 		}
-		if v := t3.Stirling().Add(t3.Logarithm().TimesCount(0.5)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t2.Stirling().Add(t2.Logarithm().TimesCount(0.5)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t5 := rt.SumOf(x).Plus(1.0)
-		t6 := rt.Exact(0.0)
+		t4 := rt.Sum(n, 1.0)
+		t5 := rt.Exact(0.0)
 		for k3 := range len(p) {
-			t6 = t6.Add(rt.Exact(x[k3]).LogPoisson(t5.Scale(p[k3])))
+			t5 = t5.Add(rt.Exact(x[k3]).LogPoisson(t4.Scale(p[k3])))
 		}
-		if v := t6.Add(t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t5.Add(t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -176,60 +178,46 @@ func multinomialLogProbRest(x []float64, n float64, p []float64) float64 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(0.0)
 			for k1 := range len(p) {
-				t1 = t1.Plus(x[k1])
+				t2 := prec.Exact(p[k1]).Log().Scale(x[k1]).Sub(prec.Exact(x[k1]).Plus(1.0).LogGamma())
+				t1 = t1.Add(t2)
 			}
-			t2 := prec.Exact(0.0)
-			for k2 := range len(p) {
-				t3 := prec.Exact(p[k2]).Log().Scale(x[k2]).Sub(prec.Exact(x[k2]).Plus(1.0).LogGamma())
-				t2 = t2.Add(t3)
-			}
-			return t1.Plus(1.0).LogGamma().Add(t2)
+			return prec.Exact(n).Plus(1.0).LogGamma().Add(t1).Absolute()
 		})
 	}
 	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] == 0 }) {
-		t4 := rt.SplitOf(0.0)
+		t3 := rt.SplitOf(0.0)
+		for k2 := range len(p) {
+			t3 = t3.Add(rt.LogOf(p[k2]).TimesCountOrZero(x[k2]).Sub(rt.LogFactorial(x[k2])))
+		}
+		if v := rt.LogFactorial(n).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t4 := rt.Sum(n, 1.0)
+		t5 := rt.SplitOf(0.0)
 		for k3 := range len(p) {
-			t4 = t4.Add(rt.LogOf(p[k3]).TimesCountOrZero(x[k3]).Sub(rt.LogFactorial(x[k3])))
+			t5 = t5.Add(rt.Exact(x[k3]).SplitLogPoisson(t4.Scale(p[k3])))
 		}
-		if v := rt.SumOf(x).Plus(1.0).SplitLogGamma().Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t5 := rt.SumOf(x).Plus(1.0)
-		t6 := rt.SplitOf(0.0)
+		t6 := rt.Sum(n, 1.0)
+		t7 := rt.Exact(0.0)
 		for k4 := range len(p) {
-			t6 = t6.Add(rt.Exact(x[k4]).SplitLogPoisson(t5.Scale(p[k4])))
+			t7 = t7.Add(rt.Exact(x[k4]).LogPoisson(t6.Scale(p[k4])))
 		}
-		if v := t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t7 := rt.SumOf(x).Plus(1.0)
-		t8 := rt.Exact(0.0)
-		for k5 := range len(p) {
-			t8 = t8.Add(rt.Exact(x[k5]).LogPoisson(t7.Scale(p[k5])))
-		}
-		if v := t8.Add(t7.Stirling().Add(t7.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t7.Add(t6.Stirling().Add(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t9 := prec.Exact(0.0)
-			for k6 := range len(p) {
-				t9 = t9.Plus(x[k6])
+			t8 := prec.Exact(0.0)
+			for k5 := range len(p) {
+				t9 := prec.Exact(p[k5]).Log().Scale(x[k5]).Sub(prec.Exact(x[k5]).Plus(1.0).LogGamma())
+				t8 = t8.Add(t9)
 			}
-			t10 := prec.Exact(0.0)
-			for k7 := range len(p) {
-				t11 := prec.Exact(p[k7]).Log().Scale(x[k7]).Sub(prec.Exact(x[k7]).Plus(1.0).LogGamma())
-				t10 = t10.Add(t11)
-			}
-			return t9.Plus(1.0).LogGamma().Add(t10)
+			return prec.Exact(n).Plus(1.0).LogGamma().Add(t8).Absolute()
 		})
 	}
-	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] >= 0 }) {
-		return math.Inf(-1)
-	}
-	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] <= 0 }) {
-		return math.Inf(1)
-	}
-	return math.NaN()
+	return math.Inf(-1)
 }
 
 // LogProbGradient returns the derivatives of [Multinomial.LogProb] in the parameters,
@@ -291,6 +279,35 @@ func (d *Multinomial) Mean(dst []float64) []float64 {
 	return dst
 }
 
+// Covariance returns the covariance, row by row. Its entry j, l (counting from 1) is:
+//
+//	n pⱼ·(δⱼₗ − pₗ)
+//
+// It fills and returns dst, or a new slice if dst is nil, and panics if dst has
+// another length.
+//
+// Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
+// tiny.
+func (d *Multinomial) Covariance(dst []float64) []float64 {
+	dst = rt.Results(dst, len(d.p)*len(d.p))
+	entry := func(j, l int) float64 {
+		t1 := rt.Exact(float64(j + 1)).Delta(rt.Exact(float64(l + 1)))
+		if v := rt.Product(d.n, d.p[j]).Mul(t1.Plus(-d.p[l])).Round(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t2 := prec.Exact(float64(j + 1)).Delta(prec.Exact(float64(l + 1)))
+			return prec.Exact(d.n).Scale(d.p[j]).Mul(t2.Plus(-d.p[l]))
+		})
+	}
+	for j := range len(d.p) {
+		for l := range len(d.p) {
+			dst[j*len(d.p)+l] = entry(j, l)
+		}
+	}
+	return dst
+}
+
 // Variance returns the variance, whose entry j (counting from 1) is:
 //
 //	n pⱼ·(1 − pⱼ)
@@ -315,35 +332,6 @@ func (d *Multinomial) Variance(dst []float64) []float64 {
 	}
 	for j := range len(d.p) {
 		dst[j] = entry(j)
-	}
-	return dst
-}
-
-// Covariance returns the covariance, row by row. Its entry j, l (counting from 1) is:
-//
-//	n pₗ·(δⱼₗ − pⱼ)
-//
-// It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
-//
-// Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
-// tiny.
-func (d *Multinomial) Covariance(dst []float64) []float64 {
-	dst = rt.Results(dst, len(d.p)*len(d.p))
-	entry := func(j, l int) float64 {
-		t1 := rt.Exact(float64(j + 1)).Delta(rt.Exact(float64(l + 1)))
-		if v := rt.Product(d.n, d.p[l]).Mul(t1.Plus(-d.p[j])).Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(float64(j + 1)).Delta(prec.Exact(float64(l + 1)))
-			return prec.Exact(d.n).Scale(d.p[l]).Mul(t2.Plus(-d.p[j]))
-		})
-	}
-	for j := range len(d.p) {
-		for l := range len(d.p) {
-			dst[j*len(d.p)+l] = entry(j, l)
-		}
 	}
 	return dst
 }

@@ -153,7 +153,8 @@ func negativeBinomialLogProbRest(x, r, p float64) float64 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(x).Plus(r).LogGamma().Sub(prec.Exact(x).Plus(1.0).LogGamma())
 			t2 := t1.Sub(prec.Exact(r).LogGamma()).Add(prec.Exact(p).Log().Scale(r))
-			return t2.Add(prec.Exact(-p).Plus(1.0).Log().Scale(x))
+			t3 := t2.Add(prec.Exact(-p).Plus(1.0).Log().Scale(x))
+			return t3.Absolute()
 		})
 	}
 	if p == 1 && x == 0 {
@@ -161,7 +162,7 @@ func negativeBinomialLogProbRest(x, r, p float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if p == 1 {
@@ -206,7 +207,7 @@ func (d *NegativeBinomial) logProbGradientR(x float64) float64 {
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t4 := prec.Exact(x).Plus(d.r).Digamma().Sub(prec.Exact(d.r).Digamma())
-			return t4.Add(prec.Exact(d.p).Log())
+			return t4.Add(prec.Exact(d.p).Log()).Absolute()
 		})
 	}
 	return math.NaN()
@@ -223,7 +224,8 @@ func (d *NegativeBinomial) logProbGradientP(x float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(d.r).Div(prec.Exact(d.p)).Sub(prec.Exact(x).Div(prec.Exact(-d.p).Plus(1.0)))
+			t3 := prec.Exact(d.r).Div(prec.Exact(d.p)).Sub(prec.Exact(x).Div(prec.Exact(-d.p).Plus(1.0)))
+			return t3.Absolute()
 		})
 	}
 	return math.NaN()

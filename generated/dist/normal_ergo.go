@@ -120,7 +120,7 @@ func NormalLogProb(x, mu, sigma float64) float64 {
 			return v
 		}
 		t3 := rt.Sum(x, -mu)
-		t4 := normalConst1.Add(rt.LogOf(sigma).Split()).Neg().Fine().Add(t3.Mul(t3).Scale(-0.5).Div(rt.Product(sigma, sigma)))
+		t4 := normalConst1.Add(rt.LogOf(sigma).Split()).Neg().Fine().Add(t3.Mul(t3).Half().Neg().Div(rt.Product(sigma, sigma)))
 		if v := t4.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
@@ -141,7 +141,7 @@ func normalLogProbRest(x, mu, sigma float64) float64 {
 		t1 := prec.Exact(2.0).Log().Scale(-0.5).Sub(prec.Exact(sigma).Log())
 		t2 := prec.Exact(x).Plus(-mu)
 		t3 := t2.Mul(t2).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
-		return t1.Add(prec.Pi().Log().Scale(-0.5)).Add(t3)
+		return t1.Add(prec.Pi().Log().Scale(-0.5)).Add(t3).Absolute()
 	})
 }
 
@@ -176,7 +176,8 @@ func (d *Normal) logProbGradientMu(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(x).Plus(-d.mu).Div(prec.Exact(d.sigma).Scale(d.sigma))
+		t1 := prec.Exact(x).Plus(-d.mu).Div(prec.Exact(d.sigma).Scale(d.sigma))
+		return t1.Absolute()
 	})
 }
 
@@ -193,7 +194,7 @@ func (d *Normal) logProbGradientSigma(x float64) float64 {
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t4 := prec.Exact(d.mu).Plus(-x)
 		t5 := t4.Mul(t4).Div(prec.Exact(d.sigma).Scale(d.sigma).Scale(d.sigma))
-		return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma)))
+		return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma))).Absolute()
 	})
 }
 
@@ -242,7 +243,7 @@ func (d *Normal) Entropy() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t1 := prec.Exact(2.0).Log().Scale(0.5).Add(prec.Pi().Log().Scale(0.5))
-		return t1.Add(prec.Exact(d.sigma).Log()).Plus(0.5)
+		return t1.Add(prec.Exact(d.sigma).Log()).Plus(0.5).Absolute()
 	})
 }
 
@@ -251,7 +252,7 @@ func (d *Normal) Entropy() float64 {
 //
 //	μ ← (∑ᵢ₌₁^N xᵢ)/N
 //
-//	σ ← √((∑ᵢ₌₁^N ((∑ᵢ₌₁^N xᵢ)/N − xᵢ)²)/N)   if ∑ᵢ₌₁^N ((∑ᵢ₌₁^N xᵢ)/N − xᵢ)² > 0
+//	σ ← √((∑ᵢ₌₁^N ((∑ⱼ₌₁^N xⱼ)/N − xᵢ)²)/N)   if ∑ᵢ₌₁^N ((∑ⱼ₌₁^N xⱼ)/N − xᵢ)² > 0
 //
 // The data must be finite and not empty. If they are not, or if [NewNormal] refuses
 // the result, the error names the cause.
@@ -285,7 +286,7 @@ func fitNormalMu(x []float64) float64 {
 
 func fitNormalSigma(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 {
-		return (rt.SumOver(len(x), func(i2 int) float64 { return x[i2] })/float64(len(x)) - x[i]) * (rt.SumOver(len(x), func(i2 int) float64 { return x[i2] })/float64(len(x)) - x[i])
+		return (rt.SumOver(len(x), func(j int) float64 { return x[j] })/float64(len(x)) - x[i]) * (rt.SumOver(len(x), func(j int) float64 { return x[j] })/float64(len(x)) - x[i])
 	}) > 0 {
 		t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
 		t2 := rt.Exact(0.0)

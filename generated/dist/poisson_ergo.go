@@ -119,7 +119,7 @@ func poissonLogProbRest(x, lambda float64) float64 {
 	if lambda > 0 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(lambda).Log().Scale(x).Sub(prec.Exact(x).Plus(1.0).LogGamma())
-			return t1.Plus(-lambda)
+			return t1.Plus(-lambda).Absolute()
 		})
 	}
 	if lambda == 0 && x == 0 {
@@ -127,7 +127,7 @@ func poissonLogProbRest(x, lambda float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(0.0)
+			return prec.Exact(0.0).Absolute()
 		})
 	}
 	if lambda == 0 {
@@ -165,7 +165,7 @@ func (d *Poisson) logProbGradientLambda(x float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(x).Div(prec.Exact(d.lambda)).Plus(-1.0)
+			return prec.Exact(x).Div(prec.Exact(d.lambda)).Plus(-1.0).Absolute()
 		})
 	}
 	return math.NaN()

@@ -23,15 +23,15 @@ type StudentsT struct {
 	nu float64
 
 	// The work of LogProb that depends on the parameters alone.
+	h5  float64
 	h6  float64
-	h7  float64
+	h8  float64
 	h9  float64
-	h10 float64
-	h5  rt.Split
-	h8  rt.Fine
-	h3  rt.Fine
+	h4  rt.Split
+	h7  rt.Fine
 	h2  rt.Fine
-	h11 rt.Fine
+	h1  rt.Fine
+	h10 rt.Fine
 }
 
 // NewStudentsT returns the distribution, or an error that names a parameter and the
@@ -44,26 +44,25 @@ func NewStudentsT(nu float64) (*StudentsT, error) {
 		return nil, fmt.Errorf("NewStudentsT: nu = %v is not finite", nu)
 	}
 	d := &StudentsT{nu: nu}
-	h1 := rt.Sum(nu, 1.0)
-	h2 := h1.Scale(0.5)
-	h3 := rt.Product(nu, 0.5)
-	h4 := h2.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(h3.Stirling())
-	h5 := h4.Add(rt.LogOf(0.5 * nu).TimesCount(0.5))
-	h6 := h5.Fine().Sub(h3.Deviance(h2)).RoundAbsolute()
-	h7 := rt.Sum(-nu, -1.0).Scale(0.5).Round()
-	h8 := rt.Exact(1.0).Div(rt.Exact(nu))
-	h9 := h8.Round()
-	h10 := rt.SafeFloor(h6)
-	h11 := h1.Scale(-0.5)
-	d.h6 = h6
-	d.h7 = h7
-	d.h9 = h9
-	d.h10 = h10
+	h1 := rt.Sum(nu, 1.0).Half()
+	h2 := rt.Exact(nu).Half()
+	h3 := h1.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(h2.Stirling())
+	h4 := h3.Add(rt.LogOf(0.5 * nu).TimesCount(0.5))
+	h5 := h4.Fine().Sub(h2.Deviance(h1)).RoundAbsolute()
+	h6 := rt.Sum(-nu, -1.0).Half().Round()
+	h7 := rt.Exact(1.0).Div(rt.Exact(nu))
+	h8 := h7.Round()
+	h9 := rt.SafeFloor(h5)
+	h10 := h1.Neg()
 	d.h5 = h5
+	d.h6 = h6
 	d.h8 = h8
-	d.h3 = h3
+	d.h9 = h9
+	d.h4 = h4
+	d.h7 = h7
 	d.h2 = h2
-	d.h11 = h11
+	d.h1 = h1
+	d.h10 = h10
 	return d, nil
 }
 
@@ -80,13 +79,13 @@ func (d *StudentsT) Nu() float64 { return d.nu }
 // huge and tiny.
 func (d *StudentsT) LogProb(x float64) float64 {
 	if rt.Finite(x) {
-		if v := rt.AtLeast(d.h6+d.h7*rt.Sum(rt.InRange(d.h9*rt.InRange(x*x)), 1.0).Logarithm().Round(), d.h10); !math.IsNaN(v) {
+		if v := rt.AtLeast(d.h5+d.h6*rt.Sum(rt.InRange(d.h8*rt.InRange(x*x)), 1.0).Logarithm().Round(), d.h9); !math.IsNaN(v) {
 			return v
 		}
 		t1 := rt.Product(x, x)
-		t2 := d.h8.Mul(t1).Plus(1.0)
-		t3 := d.h5.Sub(t2.Logarithm().TimesCount(0.5)).Fine().Sub(d.h3.Deviance(d.h2.Div(t2)))
-		if v := t3.Add(d.h11.Mul(t1).Div(t1.Plus(d.nu))).RoundAbsolute(); !math.IsNaN(v) {
+		t2 := d.h7.Mul(t1).Plus(1.0)
+		t3 := d.h4.Sub(t2.Logarithm().TimesCount(0.5)).Fine().Sub(d.h2.Deviance(d.h1.Div(t2)))
+		if v := t3.Add(d.h10.Mul(t1).Div(t1.Plus(d.nu))).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -104,15 +103,15 @@ func (d *StudentsT) logProbConstant() float64 {
 	if v := t2.Sub(rt.LogGammaOf(t1)).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t3 := rt.Sum(d.nu, 1.0).Scale(0.5)
-	t4 := rt.Product(d.nu, 0.5)
+	t3 := rt.Sum(d.nu, 1.0).Half()
+	t4 := rt.Exact(d.nu).Half()
 	t5 := t3.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t4.Stirling())
 	t6 := t5.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Sub(t4.Deviance(t3).Split())
 	if v := t6.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t7 := rt.Sum(d.nu, 1.0).Scale(0.5)
-	t8 := rt.Product(d.nu, 0.5)
+	t7 := rt.Sum(d.nu, 1.0).Half()
+	t8 := rt.Exact(d.nu).Half()
 	t9 := t7.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t8.Stirling())
 	t10 := t9.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Fine().Sub(t8.Deviance(t7))
 	if v := t10.RoundAbsolute(); !math.IsNaN(v) {
@@ -120,7 +119,8 @@ func (d *StudentsT) logProbConstant() float64 {
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t11 := prec.Exact(d.nu).Plus(1.0).Scale(0.5).LogGamma().Add(prec.Exact(d.nu).Log().Scale(-0.5))
-		return t11.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(d.nu).Scale(0.5).LogGamma())
+		t12 := t11.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(d.nu).Scale(0.5).LogGamma())
+		return t12.Absolute()
 	})
 }
 
@@ -156,24 +156,24 @@ func StudentsTLogProb(x, nu float64) float64 {
 			return v
 		}
 		t4 := rt.Sum(nu, 1.0)
-		t5 := t4.Scale(0.5)
-		t6 := rt.Product(nu, 0.5)
+		t5 := t4.Half()
+		t6 := rt.Exact(nu).Half()
 		t7 := t5.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t6.Stirling())
 		t8 := rt.Product(x, x)
 		t9 := t8.Div(rt.Exact(nu)).Plus(1.0)
 		t10 := t7.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t9.Logarithm().TimesCount(0.5))
-		t11 := t10.Sub(t6.Deviance(t5.Div(t9)).Split()).Add(t8.Scale(-0.5).Mul(t4).Div(t8.Plus(nu)).Split())
+		t11 := t10.Sub(t6.Deviance(t5.Div(t9)).Split()).Add(t8.Half().Neg().Mul(t4).Div(t8.Plus(nu)).Split())
 		if v := t11.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t12 := rt.Sum(nu, 1.0)
-		t13 := t12.Scale(0.5)
-		t14 := rt.Product(nu, 0.5)
+		t13 := t12.Half()
+		t14 := rt.Exact(nu).Half()
 		t15 := t13.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t14.Stirling())
 		t16 := rt.Product(x, x)
 		t17 := t16.Div(rt.Exact(nu)).Plus(1.0)
 		t18 := t15.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t17.Logarithm().TimesCount(0.5))
-		t19 := t18.Fine().Sub(t14.Deviance(t13.Div(t17))).Add(t16.Scale(-0.5).Mul(t12).Div(t16.Plus(nu)))
+		t19 := t18.Fine().Sub(t14.Deviance(t13.Div(t17))).Add(t16.Half().Neg().Mul(t12).Div(t16.Plus(nu)))
 		if v := t19.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
@@ -195,7 +195,7 @@ func studentsTLogProbRest(x, nu float64) float64 {
 		t2 := t1.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(nu).Scale(0.5).LogGamma())
 		t3 := prec.Exact(x).Scale(x).Div(prec.Exact(nu)).Plus(1.0)
 		t4 := t3.Log().Mul(prec.Exact(-nu).Plus(-1.0).Scale(0.5))
-		return t2.Add(t4)
+		return t2.Add(t4).Absolute()
 	})
 }
 
@@ -220,28 +220,28 @@ func (d *StudentsT) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *StudentsT) logProbGradientNu(x float64) float64 {
-	t1 := rt.Product(d.nu, 0.5).Digamma().Scale(-0.5).Add(rt.Sum(d.nu, 1.0).Scale(0.5).Digamma().Scale(0.5))
+	t1 := rt.Sum(d.nu, 1.0).Half().Digamma().Half().Sub(rt.Exact(d.nu).Half().Digamma().Half())
 	t2 := rt.Product(x, x).Plus(d.nu)
 	t3 := t1.Add(rt.LogOf(d.nu).TimesCount(0.5).Sub(t2.Logarithm().TimesCount(0.5)).Fine())
-	t4 := rt.Sum(x, 1.0).Scale(0.5).Mul(rt.Sum(x, -1.0)).Div(t2)
-	if v := t3.Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+	t4 := t3.Add(rt.Sum(x, 1.0).Half().Mul(rt.Sum(x, -1.0)).Div(t2))
+	if v := t4.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t5 := rt.Product(d.nu, 0.5).DigammaRest().Scale(-0.5).Add(rt.Sum(d.nu, 1.0).Scale(0.5).DigammaRest().Scale(0.5))
+	t5 := rt.Sum(d.nu, 1.0).Half().DigammaRest().Half().Sub(rt.Exact(d.nu).Half().DigammaRest().Half())
 	t6 := 0.5 * d.nu
 	t7 := rt.Product(x, x).Plus(d.nu)
 	t8 := rt.Sum(t6, 0.5).Logarithm().TimesCount(0.5).Sub(rt.LogOf(t6).TimesCount(0.5).Add(t7.Logarithm().TimesCount(0.5)))
-	t9 := rt.Sum(x, 1.0).Scale(0.5).Mul(rt.Sum(x, -1.0)).Div(t7)
-	t10 := t5.Add(t8.Add(rt.LogOf(d.nu).TimesCount(0.5)).Fine()).Add(t9)
-	if v := t10.RoundAbsolute(); !math.IsNaN(v) {
+	t9 := t5.Add(t8.Add(rt.LogOf(d.nu).TimesCount(0.5)).Fine()).Add(rt.Sum(x, 1.0).Half().Mul(rt.Sum(x, -1.0)).Div(t7))
+	if v := t9.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t11 := prec.Exact(x).Scale(x).Plus(d.nu)
-		t12 := prec.Exact(d.nu).Scale(0.5).Digamma().Scale(-0.5).Add(t11.Log().Scale(-0.5))
-		t13 := t12.Add(prec.Exact(d.nu).Plus(1.0).Scale(0.5).Digamma().Scale(0.5))
-		t14 := prec.Exact(x).Plus(1.0).Scale(0.5).Mul(prec.Exact(x).Plus(-1.0))
-		return t13.Add(prec.Exact(d.nu).Log().Scale(0.5)).Add(t14.Div(t11))
+		t10 := prec.Exact(x).Scale(x).Plus(d.nu)
+		t11 := prec.Exact(d.nu).Scale(0.5).Digamma().Scale(-0.5).Add(t10.Log().Scale(-0.5))
+		t12 := t11.Add(prec.Exact(d.nu).Plus(1.0).Scale(0.5).Digamma().Scale(0.5))
+		t13 := prec.Exact(x).Plus(1.0).Scale(0.5).Mul(prec.Exact(x).Plus(-1.0))
+		t14 := t12.Add(prec.Exact(d.nu).Log().Scale(0.5)).Add(t13.Div(t10))
+		return t14.Absolute()
 	})
 }
 
@@ -296,26 +296,26 @@ func (d *StudentsT) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 13 points, ordinary,
 // huge and tiny.
 func (d *StudentsT) Entropy() float64 {
-	t1 := rt.Sum(d.nu, 1.0).Scale(0.5)
+	t1 := rt.Sum(d.nu, 1.0).Half()
 	t2 := studentsTConst1.Add(t1.Digamma().Mul(t1).Split()).Add(rt.LogOf(d.nu).TimesCount(0.5))
 	t3 := 0.5 * d.nu
-	t4 := rt.Product(d.nu, 0.5).Digamma().Mul(rt.Sum(-d.nu, -1.0).Scale(0.5))
-	t5 := t2.Add(rt.LogGammaOf(t3)).Add(t4.Split()).Sub(rt.Sum(t3, 0.5).SplitLogGamma())
+	t4 := rt.Exact(d.nu).Half().Digamma().Mul(rt.Sum(-d.nu, -1.0).Half()).Split()
+	t5 := t2.Add(rt.LogGammaOf(t3)).Add(t4).Sub(rt.Sum(t3, 0.5).SplitLogGamma())
 	if v := t5.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t6 := rt.Sum(d.nu, 1.0).Scale(0.5)
+	t6 := rt.Sum(d.nu, 1.0).Half()
 	t7 := 0.5 * d.nu
 	t8 := studentsTConst2.Add(t6.DigammaRest().Mul(t6).Split()).Add(rt.Sum(t7, 0.5).Logarithm().TimesCount(0.5))
-	t9 := rt.Product(d.nu, 0.5)
+	t9 := rt.Exact(d.nu).Half()
 	t10 := t8.Add(rt.LogOf(d.nu).TimesCount(0.5)).Add(t9.Stirling()).Sub(rt.LogOf(t7).Split())
-	t11 := t10.Add(t9.DigammaRest().Mul(rt.Sum(-d.nu, -1.0).Scale(0.5)).Split())
+	t11 := t10.Add(t9.DigammaRest().Mul(rt.Sum(-d.nu, -1.0).Half()).Split())
 	if v := t11.Sub(t6.Stirling()).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t12 := rt.Sum(d.nu, 1.0).Scale(0.5)
-	t13 := rt.Product(d.nu, 0.5)
-	t14 := t12.DigammaRest().Mul(t12).Plus(0.5).Add(t13.DigammaRest().Mul(rt.Sum(-d.nu, -1.0).Scale(0.5)))
+	t12 := rt.Sum(d.nu, 1.0).Half()
+	t13 := rt.Exact(d.nu).Half()
+	t14 := t12.DigammaRest().Mul(t12).Plus(0.5).Add(t13.DigammaRest().Mul(rt.Sum(-d.nu, -1.0).Half()))
 	t15 := 0.5 * d.nu
 	t16 := studentsTConst1.Add(rt.Sum(t15, 0.5).Logarithm().TimesCount(0.5)).Add(rt.LogOf(d.nu).TimesCount(0.5))
 	t17 := t16.Add(t13.Stirling()).Sub(rt.LogOf(t15).Split()).Sub(t12.Stirling())
@@ -327,7 +327,7 @@ func (d *StudentsT) Entropy() float64 {
 		t19 := t18.Digamma().Mul(t18).Add(prec.Pi().Log().Scale(0.5)).Add(prec.Exact(d.nu).Log().Scale(0.5))
 		t20 := prec.Exact(d.nu).Scale(0.5)
 		t21 := t20.Digamma().Mul(prec.Exact(-d.nu).Plus(-1.0).Scale(0.5))
-		return t19.Add(t20.LogGamma()).Add(t21).Sub(t18.LogGamma())
+		return t19.Add(t20.LogGamma()).Add(t21).Sub(t18.LogGamma()).Absolute()
 	})
 }
 

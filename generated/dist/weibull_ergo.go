@@ -108,7 +108,7 @@ func (d *Weibull) logProbConstant() float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.k).Log().Sub(prec.Exact(d.lambda).Log())
+		return prec.Exact(d.k).Log().Sub(prec.Exact(d.lambda).Log()).Absolute()
 	})
 }
 
@@ -166,7 +166,7 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(x).Div(prec.Exact(lambda))
 			t2 := prec.Exact(k).Log().Sub(prec.Exact(lambda).Log()).Add(t1.Log().Mul(prec.Exact(k).Plus(-1.0)))
-			return t2.Sub(t1.Pow(prec.Exact(k)))
+			return t2.Sub(t1.Pow(prec.Exact(k))).Absolute()
 		})
 	}
 	if x == 0 && k > 1 {
@@ -180,7 +180,7 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(lambda).Log().Neg()
+			return prec.Exact(lambda).Log().Neg().Absolute()
 		})
 	}
 	if x == 0 && k < 1 {
@@ -200,9 +200,9 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 15 points, ordinary,
-// huge and tiny. It is not accurate at 2 more, such as k = 3.17e+12, λ = 7.62e+07, x
-// = 4.3e+06.
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 16 points, ordinary,
+// huge and tiny. It is not accurate at 1 more, such as k = 7.5800000000001e+13, λ =
+// 53.3, x = 2.64e+295.
 func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= math.MaxFloat64) {
@@ -226,9 +226,11 @@ func (d *Weibull) logProbGradientK(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t6 := prec.Exact(x).Pow(prec.Exact(d.k)).Div(prec.Exact(d.lambda).Pow(prec.Exact(d.k)))
-		t7 := prec.Exact(x).Log().Mul(t6.Neg().Plus(1.0)).Add(prec.Exact(d.lambda).Log().Mul(t6.Plus(-1.0)))
-		return t7.Add(prec.Exact(1.0).Div(prec.Exact(d.k)))
+		t6 := prec.Exact(d.lambda).Log()
+		t7 := t6.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
+		t8 := t7.Pow(prec.Exact(d.k))
+		t9 := prec.Exact(x).Log().Mul(t8.Neg().Plus(1.0)).Add(t6.Mul(t8.Plus(-1.0)))
+		return t9.Add(prec.Exact(1.0).Div(prec.Exact(d.k))).Absolute()
 	})
 }
 
@@ -239,8 +241,12 @@ func (d *Weibull) logProbGradientLambda(x float64) float64 {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(x).Pow(prec.Exact(d.k)).Sub(prec.Exact(d.lambda).Pow(prec.Exact(d.k)))
-		return t3.Scale(d.k).Div(prec.Exact(d.lambda).Pow(prec.Exact(d.k).Plus(1.0)))
+		t3 := prec.Exact(d.lambda).Log()
+		t4 := t3.Scale(d.k)
+		t5 := prec.Exact(0.0).Max(t4)
+		t6 := t5.Neg().Div(prec.Exact(d.k)).Exp().Scale(x).Pow(prec.Exact(d.k))
+		t7 := t3.Mul(prec.Exact(-d.k).Plus(-1.0)).Add(t5).Exp()
+		return t6.Sub(t4.Sub(t5).Exp()).Scale(d.k).Mul(t7).Absolute()
 	})
 }
 
@@ -251,6 +257,9 @@ func (d *Weibull) logProbGradientLambda(x float64) float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *Weibull) Mean() float64 {
+	if v := d.lambda * rt.Gamma(1.0+1.0/d.k); !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.Exact(1.0).Div(rt.Exact(d.k)).Plus(1.0).Gamma().Scale(d.lambda).Round(); !math.IsNaN(v) {
 		return v
 	}
@@ -311,18 +320,17 @@ func (d *Weibull) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
 func (d *Weibull) Entropy() float64 {
-	t1 := rt.SplitOf(1.0).Add(rt.LogOf(d.lambda).Split()).Add(weibullConst1.Mul(rt.Sum(-d.k, 1.0).Div(rt.Exact(d.k))).Split())
-	if v := t1.Sub(rt.LogOf(d.k).Split()).RoundAbsolute(); !math.IsNaN(v) {
+	if v := rt.Total(rt.Total(weibullConst1+rt.LogOf(d.lambda).Round(), -rt.LogOf(d.k).Round()), rt.InRange(weibullConst3*(1.0-d.k))/d.k); !math.IsNaN(v) {
 		return v
 	}
-	t2 := weibullConst1.Mul(rt.Sum(-d.k, 1.0).Div(rt.Exact(d.k))).Plus(1.0)
-	if v := t2.Add(rt.LogOf(d.lambda).Split().Sub(rt.LogOf(d.k).Split()).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+	t1 := weibullConst2.Mul(rt.Sum(-d.k, 1.0)).Div(rt.Exact(d.k)).Plus(1.0)
+	if v := rt.LogOf(d.lambda).Split().Sub(rt.LogOf(d.k).Split()).Fine().Add(t1).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(1.0).Digamma().Mul(prec.Exact(-d.k).Plus(1.0).Div(prec.Exact(d.k)))
-		t4 := prec.Exact(d.lambda).Log().Add(t3).Sub(prec.Exact(d.k).Log())
-		return t4.Plus(1.0)
+		t2 := prec.Exact(1.0).Digamma().Mul(prec.Exact(-d.k).Plus(1.0))
+		t3 := prec.Exact(d.lambda).Log().Sub(prec.Exact(d.k).Log()).Add(t2.Div(prec.Exact(d.k)).Plus(1.0))
+		return t3.Absolute()
 	})
 }
 
@@ -386,5 +394,7 @@ func fitWeibullLambda(k float64, x []float64) float64 {
 
 // Constants of the formulas, in the precision that each use needs.
 var (
-	weibullConst1 = rt.Exact(1.0).Digamma()
+	weibullConst1 = rt.Exact(1.0).RoundAbsolute()
+	weibullConst2 = rt.Exact(1.0).Digamma()
+	weibullConst3 = weibullConst2.Round()
 )
