@@ -25,8 +25,16 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || l.agreeing() != nil || e == supposed || c.isComplex(r) {
+	if r == nil || e == supposed || c.isComplex(r) {
 		return false
+	}
+	for _, other := range l.readings {
+		// A case that has ended may still be meant, unless a small edit makes the step true in general.
+		if other.screen == refute.Agrees && !slices.ContainsFunc(other.facts, func(f *fact) bool { return c.expired(f.life) && isClosed(f.value) }) {
+			return false
+		} else if other.screen == refute.Agrees {
+			e = min(e, mendable)
+		}
 	}
 	if r.screen != refute.Differs && !isElementary(r.claim) && !slices.ContainsFunc(l.readings, func(r *reading) bool { return r.screen == refute.Differs }) &&
 		!isBalanced(l, r) {
@@ -60,7 +68,7 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	case result.Rounded || result.Outcome == refute.Differs && isRounded(r.left, r.right):
 		c.decide(l.step, Claims, derive.Plausible, "the sides agree to the digits shown")
 		return true
-	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && (r.facts != nil || r.guessed || e < announced) || l.isRow() && c.isChoiceOfRoot(l, r):
+	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && !c.isUndefinedAlone(r, result.Witness, e) || l.isRow() && c.isChoiceOfRoot(l, r):
 		return false
 	}
 	c.convict(l, r, result.Witness)
@@ -79,6 +87,19 @@ func (c *checker) accuse(l *link, e evidence) bool {
 		}() + c.step(l.step).Message
 	} // DEBUG
 	return true
+}
+
+// isUndefinedAlone reports whether a side that has no value is a slip, and not a range written loosely all through a chain.
+func (c *checker) isUndefinedAlone(r *reading, witness *refute.Witness, e evidence) bool {
+	if r.guessed {
+		return false
+	}
+	if e == announced && r.facts == nil {
+		return true
+	}
+	_, left := refute.Float64(r.left, witness.Point)
+	_, right := refute.Float64(r.right, witness.Point)
+	return e >= chained && left == nil && right != nil && strings.Contains(witness.Undefined, "diverge")
 }
 
 func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {

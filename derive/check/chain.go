@@ -67,7 +67,7 @@ func (c *checker) noteRanges(s *statement) {
 
 // suppose takes in a statement that gives ranges, and reports whether s is one.
 func (c *checker) suppose(s *statement) bool {
-	if !s.isCondition() || s.sides[0].Empty() {
+	if !s.isCondition() || s.sides[0].Text == "" {
 		return false
 	}
 	var subjects []string
@@ -121,7 +121,7 @@ func (c *checker) holds(s *statement) bool {
 // follow judges a chain, link by link.
 func (c *checker) follow(s *statement) {
 	ch := &chain{statement: s, head: s.sides[0], last: s.sides[0], equal: s.sides[:1:1]}
-	if s.sides[0].Empty() && c.open != nil && s.formula.display {
+	if s.sides[0].Text == "" && c.open != nil && s.formula.display {
 		continued := *c.open
 		ch, continued.statement = &continued, s
 	}

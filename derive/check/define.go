@@ -225,6 +225,9 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	if name.term.Op() == expr.OpApply && !isStatistic(name.term) || name.term.Op() == expr.OpIndex {
 		f.variables = variablesOf(name.term, value.term)
 	}
+	if value.term.Op() == expr.OpOpaque && !isMatrixFunction(value.term) && isVariable(name.term) {
+		return // a list of members, or a matrix
+	}
 	if name.term.Op() == expr.OpDeriv && value.term.IsInt(0) && !first.Holds() {
 		return // it is set to zero, and is not zero everywhere
 	}

@@ -327,7 +327,7 @@ func (s *side) unreadable(which string) string {
 	switch {
 	case s.Err != nil:
 		return "cannot read the " + which + " side: " + s.Err.Message
-	case s.Empty():
+	case s.Text == "":
 		return "the " + which + " side is missing"
 	}
 	return "the " + which + " side is malformed"

@@ -35,7 +35,7 @@ func isQuantity(t *expr.Term) bool {
 	case expr.OpDeriv, expr.OpAbs:
 		return isQuantity(t.Arg(0))
 	case expr.OpPow:
-		return isVariable(t.Arg(0)) && t.Arg(1).IsInt(2)
+		return (isVariable(t.Arg(0)) || isMatrixFunction(t.Arg(0))) && t.Arg(1).IsInt(2)
 	}
 	return isName(t)
 }

@@ -111,7 +111,7 @@ func (c *checker) branch(l *link, r *reading, terms []*expr.Term) (next *reading
 					options = found
 				}
 			}
-			return t.Op() != expr.OpIndex
+			return t.Op() != expr.OpIndex && t.Op() != expr.OpOpaque && !(t.Op() == expr.OpApply && isProbability(t.Name()))
 		})
 	}
 	if options == nil {
@@ -177,7 +177,7 @@ type edits map[*side]*latex.Side
 func (e edits) parse(s *side, doubts []latex.Doubt) *expr.Term {
 	written, edited := e[s]
 	switch {
-	case !edited && (doubts == nil || s.settled):
+	case !edited && (doubts == nil || s.settled || s.Doubts == nil):
 		return s.term
 	case !edited:
 		written = s.Side
@@ -253,7 +253,7 @@ func (w *writer) write(t *expr.Term, bound []string, inside []*fact) *expr.Term 
 		}
 	}
 	switch {
-	case t.Op() == expr.OpIndex || t.Op() == expr.OpApply && isProbability(t.Name()):
+	case t.Op() == expr.OpIndex || t.Op() == expr.OpOpaque || t.Op() == expr.OpApply && isProbability(t.Name()):
 		return t
 	case t.Op() == expr.OpDeriv:
 		variable := t.Arg(1)

@@ -276,6 +276,9 @@ func (s *statement) makeSteps(report *Report) {
 			s.steps = append(s.steps, report.addSign(s.Signs[i-1], s.sides[i-1], right))
 		}
 		s.sides = append(s.sides, right)
+		if right.Doubts == nil { // it will not be read again, and its tokens are most of a book's memory
+			*right.Side = latex.Side{Term: right.Term, Err: right.Err, Span: right.Span, Text: right.Text}
+		}
 		fault := right.Err
 		if fault == nil && right.term != nil {
 			fault = faultIn(right)
