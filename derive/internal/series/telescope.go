@@ -1,6 +1,8 @@
 package series
 
 import (
+	"slices"
+
 	"github.com/ergo/ergo/expr"
 )
 
@@ -57,12 +59,16 @@ func (p *problem) gosper(s summand) bool {
 
 // difference is for a body of two summands that are F(k+1) and −F(k).
 func (p *problem) difference() bool {
-	summands, _ := p.inside.Summands(p.body)
+	above, below := p.body, expr.One
+	if above.Op() == expr.OpDiv {
+		above, below = above.Arg(0), above.Arg(1)
+	}
+	summands := expr.Operands(expr.OpAdd, above)
 	rule := "telescoping-sum"
 	if p.endless() {
 		rule = "telescoping-series"
 	}
-	return len(summands) == 2 && (p.try(rule, p.over(summands[0])) || p.try(rule, p.over(summands[1])))
+	return len(summands) == 2 && slices.ContainsFunc(summands, func(u term) bool { return p.try(rule, p.over(expr.Div(u, below))) })
 }
 
 // limitOfPartial is for an endless sum or product whose partial ones have a closed form.
