@@ -43,7 +43,7 @@ func try(statement rules.Statement, choices []expr.Bindings) (points int, found 
 		instance := statement.Instance(functions)
 		claim := instance.Conclusion()
 		given := slices.Concat(instance.When, presupposed(instance), randomVariables(claim))
-		result := refute.Search(claim, given, refute.Options{Literal: true, Random: true, SpotCheck: true, Quick: len(choices) > 1})
+		result := refute.Search(claim, given, refute.Options{Literal: true, Random: true, SpotCheck: true, Quick: functions != nil})
 		if points += result.Agreed; result.Witness != nil {
 			return points, &Counterexample{functions, result.Witness}
 		}
@@ -101,7 +101,13 @@ var (
 func instances(set *rules.Set, r *rules.Rule, s rules.Statement) (choices []expr.Bindings) {
 	names, arity := functionVariables(s)
 	if len(names) == 0 {
-		return []expr.Bindings{nil}
+		choices = []expr.Bindings{nil}
+		for _, example := range r.Examples { // values that the author chose, where sampled ones may be too hard to judge
+			if _, _, with, _ := r.Read(example); with != nil {
+				choices = append(choices, with)
+			}
+		}
+		return choices
 	}
 	for _, with := range exampleBindings(set, r) {
 		functions := maps.Clone(with)

@@ -49,6 +49,25 @@ func (p *problem) complete(s summand) bool {
 	return len(parts) == 1 && p.try(rule, with) || len(parts) > 1 && p.split(parts)
 }
 
+// trim leaves out the terms beyond the natural range, where a binomial coefficient is 0.
+func (p *problem) trim(s summand) bool {
+	if !p.body.Uses(expr.OpBinomial) {
+		return false
+	}
+	cut := func(rule string, end, lower, upper term) bool {
+		with := p.over(p.body)
+		with["c"] = end
+		return p.outside.Holds(expr.And(expr.Integer(end), expr.Le(lower, upper))) && !p.outside.Equal(lower, upper) && p.try(rule, with)
+	}
+	return slices.ContainsFunc(s.gammas[risingBelow], func(a term) bool {
+		start := expr.Sub(expr.One, a)
+		return cut("drop-first-zeros", start, p.lo, start)
+	}) || slices.ContainsFunc(s.gammas[fallingBelow], func(a term) bool {
+		end := plus(a, -1)
+		return cut("drop-last-zeros", end, end, p.hi)
+	})
+}
+
 // nearest is the index of the offset with the least distance, or −1 if none has one.
 func nearest(offsets []term, distance func(term) (int, bool)) (index, least int) {
 	index = -1
@@ -76,7 +95,8 @@ func (p *problem) theorem(s summand) (string, expr.Bindings) {
 		case has(0, 0, 0, 1):
 			return "binomial-series", expr.Bindings{"x": x, "a": plus(g[fallingBelow][0], -1)}
 		case has(2, 1, 0, 0) && ratioIs(1):
-			return "gauss-sum", expr.Bindings{"a": g[risingAbove][0], "b": g[risingAbove][1], "c": g[risingBelow][0]}
+			a, b := g[risingAbove][0], g[risingAbove][1]
+			return "gauss-sum", expr.Bindings{"a": a, "b": b, "c": expr.Sub(g[risingBelow][0], expr.Add(a, b))}
 		}
 		return "", nil
 	}

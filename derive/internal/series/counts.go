@@ -44,6 +44,6 @@ func overCounts(goal *rules.Goal) bool {
 // countRules are listed by the number of counts that multiply the weight.
 var countRules = [3][]string{
 	{"multinomial-theorem", "dirichlet-multinomial-sum"},
-	{"multinomial-moment"},
-	{"multinomial-product-moment"},
+	{"multinomial-moment", "dirichlet-multinomial-moment"},
+	{"multinomial-product-moment", "dirichlet-multinomial-product-moment"},
 }

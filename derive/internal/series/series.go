@@ -83,17 +83,24 @@ func (p *problem) sum() bool {
 		return p.everyOther(s, s.doubled)
 	}
 	s = p.absorbPoles(s)
-	return p.complete(s) || !p.endless() && p.gosper(s) || p.endless() && !s.isRational() && p.limitOfPartial(expr.OpSum)
+	if p.endless() {
+		return p.trim(s) || p.complete(s) || !s.isRational() && p.limitOfPartial(expr.OpSum)
+	}
+	return p.complete(s) || p.trim(s) || p.gosper(s)
 }
 
-// converge compares a series with Σ k⁻ˢ for an s just above 1.
+// converge compares a series with Σ k⁻ˢ. Where its terms fall like a power of k, s is halfway from 1 to that power.
 func (p *problem) converge() bool {
 	size := p.inside.Simplify(expr.Abs(p.body))
 	if size == nil {
 		return false
 	}
 	with := p.over(p.body)
-	with["g"], with["s"] = p.function(size), expr.Frac(17, 16)
+	with["g"], with["s"] = p.function(size), expr.Two
+	decay := p.outside.Evaluate(expr.Limit(p.k.Name(), expr.Inf, 0, expr.Neg(expr.Div(expr.Log(size), expr.Log(p.k)))))
+	if decay != nil && !decay.Uses(expr.OpInf) {
+		with["s"] = expr.Div(plus(decay, 1), expr.Two)
+	}
 	return p.try("convergence-by-comparison", with)
 }
 

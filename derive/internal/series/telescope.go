@@ -57,7 +57,7 @@ func (p *problem) gosper(s summand) bool {
 	return p.try("telescoping-sum", p.over(expr.Mul(expr.Add(x...), below, p.kernel(s))))
 }
 
-// difference is for a body of two summands that are F(k+1) and −F(k).
+// difference is for a body F(k+1) − F(k) in which one of the two still shows as a summand.
 func (p *problem) difference() bool {
 	above, below := p.body, expr.One
 	if above.Op() == expr.OpDiv {
@@ -68,7 +68,10 @@ func (p *problem) difference() bool {
 	if p.endless() {
 		rule = "telescoping-series"
 	}
-	return len(summands) == 2 && slices.ContainsFunc(summands, func(u term) bool { return p.try(rule, p.over(expr.Div(u, below))) })
+	return 1 < len(summands) && len(summands) <= 3 && slices.ContainsFunc(summands, func(u term) bool {
+		f := p.inside.Simplify(expr.Div(u, below))
+		return f != nil && f.Has(p.k.Name()) && (p.try(rule, p.over(f)) || p.try(rule, p.over(p.at(f, plus(p.k, -1)))))
+	})
 }
 
 // limitOfPartial is for an endless sum or product whose partial ones have a closed form.

@@ -122,6 +122,8 @@ func (e expander) expand(t *expr.Term) (y expansion) {
 		return e.log(e.expand(t.Arg(0)))
 	case expr.OpAbs:
 		return e.abs(e.expand(t.Arg(0)))
+	case expr.OpFloor:
+		return sc.total(e.expand(t.Arg(0)), bounded)
 	case expr.OpSin, expr.OpCos, expr.OpAsin, expr.OpAtan, expr.OpErf, expr.OpGamma:
 		return e.special(expr.Call(op, expr.Sym(e.name)), e.expand(t.Arg(0)))
 	case expr.OpPolygamma:
@@ -193,11 +195,19 @@ func (e expander) workedOut(t *expr.Term) expansion {
 	for _, note := range notes {
 		if note.Prop == nil || !note.Prop.Has(e.name) {
 			sc.Keep(note)
-		} else if op := note.Prop.Op(); note.Kind == Need {
-			if allowed[op] == 0 || signOf(number(sc.eventualSign(e.expand(expr.Sub(note.Prop.Arg(1), note.Prop.Arg(0))))))&allowed[op]&Nonzero == 0 {
-				Fail("it is not known to be defined near the point")
-			}
+		} else if note.Kind == Need && !e.holdsNear(note.Prop) {
+			Fail("it is not known to be defined near the point")
 		}
 	}
 	return e.expand(form)
+}
+
+// holdsNear reports whether prop is a comparison that is known to hold near the point.
+func (e expander) holdsNear(prop *expr.Term) bool {
+	want, ok := allowed[prop.Op()]
+	if !ok {
+		return false
+	}
+	sign := e.sc.eventualSign(e.expand(expr.Sub(prop.Arg(1), prop.Arg(0))))
+	return sign != 0 && signOf(number(sign)).within(want)
 }

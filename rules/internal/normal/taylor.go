@@ -29,6 +29,9 @@ func (e expander) power(y expansion, p Frac) expansion {
 		}
 		return product
 	}
+	if len(y.scales()) == 0 {
+		return exactly(sc.power(Frac{}, p), scale{})
+	}
 	lead, small := sc.leading(y)
 	return sc.times(exactly(sc.power(lead.coef, p), sc.rescale(scale{}, lead.scale, p)), e.taylor(small, func(i int) Frac {
 		return sc.Quo(sc.rising(sc.plus(p, 1-i), i), sc.rising(poly.One, i))
