@@ -195,6 +195,7 @@ func TestVastExponentialsCancel(t *testing.T) {
 		{`\log(1 + e^z) - z`, ``, numbers{"z": 1e200}, 0},
 		{`\frac{k (x^k - s^k)}{s^{k+1}}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e20, "s": 8, "x": 7}, -3e20 / 8},
 		{`\frac{k (x^k - s^k)}{s^{k+1}}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e20, "s": 8, "x": 0}, -3e20 / 8},
+		{`\log x + \frac{x^k (\log s - \log x)}{s^k}`, `k > 0; s > 0; x > 0`, numbers{"k": 7e13, "s": 53, "x": 2e295}, math.Inf(-1)},
 		{`1 - \frac{x^k}{s^k}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e12, "s": 7e7, "x": 7e7}, 0},
 		{`e^{2 s^2} - e^{s^2}`, ``, numbers{"s": 1e100}, math.Inf(1)},
 	} {
