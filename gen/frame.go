@@ -70,11 +70,7 @@ func (f *frame) bind(v model.Variable, at place) {
 func (f *frame) arguments(vars ...model.Variable) []jen.Code {
 	var list []jen.Code
 	for i, v := range vars {
-		name := strings.TrimRight(v.Name, "'") // primes are kept only where they tell two inputs apart
-		if slices.ContainsFunc(slices.Concat(f.vars, vars), func(other model.Variable) bool { return other.Name == name }) {
-			name = v.Name
-		}
-		f.bind(v, place{name: f.claim(identifier(name))})
+		f.bind(v, place{name: f.claim(argumentName(v, slices.Concat(f.vars, vars)))})
 		declaration := f.input(v)
 		if i+1 == len(vars) || len(vars[i+1].Shape) != len(v.Shape) {
 			declaration.Add(typeOf(v))
@@ -82,6 +78,20 @@ func (f *frame) arguments(vars ...model.Variable) []jen.Code {
 		list = append(list, declaration)
 	}
 	return list
+}
+
+// argumentName keeps primes and a capital only where they tell v apart from one of others.
+func argumentName(v model.Variable, others []model.Variable) string {
+	used := func(name string) bool {
+		return slices.ContainsFunc(others, func(other model.Variable) bool { return other.Name == name })
+	}
+	if bare := strings.TrimRight(v.Name, "'"); !used(bare) {
+		return identifier(bare)
+	}
+	if lower := strings.ToLower(v.Name); lower != v.Name && used(lower) {
+		return exported(identifier(v.Name))
+	}
+	return identifier(v.Name)
 }
 
 func typeOf(v model.Variable) *jen.Statement {

@@ -112,7 +112,7 @@ func TestMeasurementRefusesWrongValuesAndReportsExtremeOnes(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 256.0, measure(trials, 0, exact, off(100, 0)).bound())
-	assert.Contains(t, strings.Join(measure(trials, 0, exact, off(1e6, 1000)).describe(nil), ""), "It is not accurate at")
+	assert.Contains(t, strings.Join(measure(trials, 0, exact, off(1e6, 1000)).describe(nil), ""), "It is not accurate")
 	s := &source{model: &model.Model{Source: "m.md"}}
 	assert.ErrorContains(t, s.guarded(3, "F", func() { measure(trials, 0, exact, off(1e6, 0)) }), "m.md:3:1: cannot generate F: at x = ")
 }

@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ergo/ergo/gen/rt"
 )
@@ -80,7 +81,8 @@ func (m measurement) describe(doc comment) comment {
 	}
 	text := fmt.Sprintf("Measured error: within %v units of %s at %d points, ordinary, huge and tiny.", m.bound(), unit, len(m.samples))
 	if len(m.missed) > 0 {
-		text += fmt.Sprintf(" It is not accurate at %d more, such as %v.", len(m.missed), m.missed[0].point)
+		text += fmt.Sprintf(" It is not accurate, and may be NaN, at %d more, such as %s.",
+			len(m.missed), strings.ReplaceAll(m.missed[0].String(), " = ", glue+"="+glue))
 	}
 	return doc.say("%s", text)
 }
