@@ -77,6 +77,7 @@ func (d *distribution) declareType(density *logDensity) {
 	f := d.source.frame(d.name)
 	f.claim(d.self)
 	params := f.arguments(d.Parameters...)
+	f.given = d.Conditions
 	body := validator{frame: f, function: d.constructor}.validate(d.Parameters, d.Conditions, nil)
 	var fields, values []jen.Code
 	for i, v := range d.Parameters {

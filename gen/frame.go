@@ -54,6 +54,7 @@ type frame struct {
 	owner   string           // the start of the names of the constants that it needs
 	vars    []model.Variable // in the order in which they were bound
 	places  map[symbol]place
+	given   []*expr.Term      // the ranges of vars, which the function tests or its callers have
 	indices map[string]string // Go ints, which count from 0 where the formula counts from 1
 }
 

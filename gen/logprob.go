@@ -118,6 +118,7 @@ func (l *logDensity) arguments() []model.Variable {
 func (l *logDensity) function(name string) (*frame, *jen.Statement) {
 	f := l.source.frame(l.name)
 	head := jen.Func().Id(name).Params(f.arguments(l.arguments()...)...).Float64()
+	f.given = l.Conditions
 	f.vars = l.formula.vars // lengths come from the parameters
 	f.record("", name, l.formula)
 	return f, head

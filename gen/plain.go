@@ -11,7 +11,7 @@ import (
 )
 
 // This file writes terms as they stand, with a rounding at every step. That serves
-// conditions and the coefficients of a batch. Results go through package lower.
+// most conditions and the coefficients of a batch. Results go through package lower.
 
 // mathFunctions are the operations that package math has.
 var mathFunctions = map[expr.Op]struct {
@@ -202,6 +202,9 @@ func (f *frame) fails(props ...*expr.Term) operand { return unary(token.NOT, f.t
 
 func (f *frame) comparison(prop *expr.Term) operand {
 	a, b, op := prop.Arg(0), prop.Arg(1), comparisons[prop.Op()].forward
+	if isDelicate(prop) && !slices.ContainsFunc(expr.FreeSymbols(prop), func(name string) bool { return f.indices[name] != "" }) {
+		return binary(atom(f.margin(prop)), comparisons[prop.Op()].backward, literal(0))
+	}
 	if isConstant(a) {
 		a, b, op = b, a, comparisons[prop.Op()].backward
 	}

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -79,7 +80,11 @@ func (p point) reference(t *expr.Term) (float64, error) {
 		return math.Inf(sign), nil
 	}
 	var at refute.Point
-	exact := func(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
+	finite := true
+	exact := func(x float64) *big.Rat {
+		finite = finite && rt.Finite(x)
+		return cmp.Or(new(big.Rat).SetFloat64(x), new(big.Rat))
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.Numbers)) {
 		at = at.With(name, exact(p.Numbers[name]))
 	}
@@ -91,6 +96,9 @@ func (p point) reference(t *expr.Term) (float64, error) {
 				}
 			}
 		}
+	}
+	if !finite {
+		return 0, refute.ErrUndefined
 	}
 	return refute.Float64(t, at)
 }
@@ -161,14 +169,8 @@ func (p point) satisfies(prop *expr.Term) bool {
 		return rt.SumsToOne(p.Vectors[family])
 	}
 	switch prop.Op() {
-	case expr.OpEq:
-		return p.value(prop.Arg(0)) == p.value(prop.Arg(1))
-	case expr.OpNe:
-		return p.value(prop.Arg(0)) != p.value(prop.Arg(1))
-	case expr.OpLt:
-		return p.value(prop.Arg(0)) < p.value(prop.Arg(1))
-	case expr.OpLe:
-		return p.value(prop.Arg(0)) <= p.value(prop.Arg(1))
+	case expr.OpEq, expr.OpNe, expr.OpLt, expr.OpLe:
+		return p.compares(prop)
 	case expr.OpInteger:
 		return rt.Integral(p.value(prop.Arg(0)))
 	case expr.OpDefined:
@@ -185,4 +187,24 @@ func (p point) satisfies(prop *expr.Term) bool {
 	}
 	refuse("cannot test the condition %s", show(prop))
 	return false
+}
+
+func (p point) compares(prop *expr.Term) bool {
+	var a, b float64
+	if !isDelicate(prop) {
+		a, b = p.value(prop.Arg(0)), p.value(prop.Arg(1))
+	} else if margin, err := p.reference(marginOf(prop)); err == nil {
+		b = margin
+	} else {
+		return false
+	}
+	switch prop.Op() {
+	case expr.OpEq:
+		return a == b
+	case expr.OpNe:
+		return a != b
+	case expr.OpLt:
+		return a < b
+	}
+	return a <= b
 }

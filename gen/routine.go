@@ -54,6 +54,7 @@ func (r routine) open(many bool) (f *frame, head *jen.Statement, dst string) {
 		f, head = r.receiver.method()
 	}
 	params := f.arguments(r.inputs...)
+	f.given = r.given()
 	if !many {
 		return f, head.Id(r.name).Params(params...), ""
 	}

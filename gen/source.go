@@ -19,7 +19,7 @@ type source struct {
 	code, tests *jen.File
 	names       *scope // at package level
 	constants   []jen.Code
-	declared    map[string]string // the name of each constant, by its owner and its Go
+	declared    map[string]string // the name of each constant and each margin, by its owner and its value
 	theorems    []theorem
 }
 

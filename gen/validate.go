@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func (v validator) require(prop *expr.Term) jen.Code {
 		}
 		subjects, f.args = append(subjects, label+" = %v"), append(f.args, v.number(part))
 	}
-	f.format = strings.Join(subjects, ", ")
+	f.format = cmp.Or(strings.Join(subjects, ", "), "the inputs do not qualify")
 	itself := func(t *expr.Term) bool { return len(subjects) == 1 && v.subjects(prop)[0].Equal(t) }
 	switch positive := prop.Op() == expr.OpLt && prop.Arg(0).IsInt(0) || prop.Op() == expr.OpLe && prop.Arg(0).IsInt(1); {
 	case prop.Op() == expr.OpInteger && itself(prop.Arg(0)):
@@ -143,8 +144,11 @@ func (v validator) subjects(t *expr.Term) []*expr.Term {
 		}
 		return []*expr.Term{t}
 	case expr.OpIndex, expr.OpSum:
+		if isDelicate(t) {
+			return nil
+		}
 		return []*expr.Term{t}
-	case expr.OpForAll:
+	case expr.OpForAll, expr.OpProd:
 		return nil
 	}
 	var all []*expr.Term
