@@ -80,6 +80,11 @@ func (f *formula) floor() float64 {
 	return 0
 }
 
+// isPartial reports whether every case has conditions of its own, so that none may hold.
+func (f *formula) isPartial() bool {
+	return !slices.ContainsFunc(f.Cases, func(c model.Case) bool { return len(needed(c.When, f.given, f.vars)) == 0 })
+}
+
 // match is the case that holds at p, or −1.
 func (f *formula) match(p point) int {
 	return slices.IndexFunc(f.Cases, func(c model.Case) bool { return p.holds(c.When...) })

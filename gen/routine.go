@@ -127,8 +127,11 @@ func (r routine) result(result model.Result, axioms []string) {
 	if len(result.Indices) > 0 {
 		notes = append(notes, filledDoc)
 	}
-	if len(formula.Cases) > 1 || len(needed(formula.Cases[0].When, formula.given, formula.vars)) > 0 {
-		notes = append(notes, "The first case that holds applies. If none does, the result is NaN.")
+	if len(formula.Cases) > 1 {
+		notes = append(notes, "The first case that holds applies.")
+	}
+	if formula.isPartial() {
+		notes = append(notes, "Where no case holds, it is NaN.")
 	}
 	if notes = append(notes, r.guardDoc()...); len(notes) > 0 {
 		doc = doc.say("%s", strings.Join(notes, " "))
