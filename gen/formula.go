@@ -23,6 +23,9 @@ type formula struct {
 
 func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, absolute bool) *formula {
 	result.Cases = splitCases(result.Cases)
+	for i, c := range result.Cases { // a proof costs less than a delicate test at every call
+		_, result.Cases[i].When = partition(flattened(c.When...), func(prop *expr.Term) bool { return isDelicate(prop) && proved(prop, given) })
+	}
 	f := &formula{Result: result, vars: vars, given: given, absolute: absolute}
 	var fixed []model.Variable
 	if len(result.Indices) > 0 {
