@@ -142,4 +142,3 @@ func (d *distribution) declareAccessors() {
 			head.Id(name).Params().Add(typeOf(v)).Values(jen.Return(value)))
 	}
 }
-

@@ -213,7 +213,7 @@ func (d *Bernoulli) Variance() float64 {
 //	0   if 2p < 1
 //	1   if 2p > 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 11 points, ordinary, huge and
 // tiny.
@@ -275,7 +275,11 @@ func FitBernoulli(x []float64) (*Bernoulli, error) {
 			return nil, fmt.Errorf("FitBernoulli: x[%d] = %v, but xᵢ ≤ 1 is required", i, x[i])
 		}
 	}
-	return NewBernoulli(fitBernoulliP(x))
+	p := fitBernoulliP(x)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitBernoulli: the data give no value for p, which needs 0 < ∑ᵢ₌₁^N xᵢ < N, or ∑ᵢ₌₁^N xᵢ ≤ 0, or N ≤ ∑ᵢ₌₁^N xᵢ")
+	}
+	return NewBernoulli(p)
 }
 
 func fitBernoulliP(x []float64) float64 {
@@ -328,7 +332,11 @@ func FitBernoulliCounts(s, n float64) (*Bernoulli, error) {
 	if !(s <= n) {
 		return nil, fmt.Errorf("FitBernoulliCounts: s = %v, n = %v, but S ≤ N is required", s, n)
 	}
-	return NewBernoulli(fitBernoulliCountsP(s, n))
+	p := fitBernoulliCountsP(s, n)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitBernoulliCounts: the data give no value for p, which needs 0 < S < N, or S ≤ 0, or N ≤ S")
+	}
+	return NewBernoulli(p)
 }
 
 func fitBernoulliCountsP(s, n float64) float64 {

@@ -336,7 +336,7 @@ func (d *Beta) Variance() float64 {
 //	1                     if β ≤ 1 and α > 1
 //	1                     if β < 1 and α ≥ 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 33 points, ordinary, huge and
 // tiny.

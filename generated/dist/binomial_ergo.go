@@ -275,7 +275,7 @@ func (d *Binomial) Variance() float64 {
 //	0             if p = 0
 //	n             if p = 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 29 points, ordinary, huge and
 // tiny.
@@ -345,7 +345,11 @@ func FitBinomial(n float64, x []float64) (*Binomial, error) {
 	if !(n >= 1) {
 		return nil, fmt.Errorf("FitBinomial: no data: n = %v, but n ≥ 1 is required", n)
 	}
-	return NewBinomial(fitBinomialN(n, x), fitBinomialP(n, x))
+	p := fitBinomialP(n, x)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitBinomial: the data give no value for p, which needs 0 < ∑ᵢ₌₁^N xᵢ < N n, or ∑ᵢ₌₁^N xᵢ ≤ 0, or N n ≤ ∑ᵢ₌₁^N xᵢ")
+	}
+	return NewBinomial(fitBinomialN(n, x), p)
 }
 
 func fitBinomialN(n float64, x []float64) float64 {
@@ -389,18 +393,18 @@ func fitBinomialP(n float64, x []float64) float64 {
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 22 points, ordinary, huge and
 // tiny.
-func FitBinomialCounts(n, s, n2 float64) (*Binomial, error) {
+func FitBinomialCounts(n, s, N float64) (*Binomial, error) {
 	if !rt.Integral(n) {
 		return nil, fmt.Errorf("FitBinomialCounts: n = %v is not a whole number", n)
 	}
 	if !(n >= 0) {
 		return nil, fmt.Errorf("FitBinomialCounts: n = %v is negative or NaN", n)
 	}
-	if !rt.Integral(n2) {
-		return nil, fmt.Errorf("FitBinomialCounts: n2 = %v is not a whole number", n2)
+	if !rt.Integral(N) {
+		return nil, fmt.Errorf("FitBinomialCounts: N = %v is not a whole number", N)
 	}
-	if !(n2 >= 1) {
-		return nil, fmt.Errorf("FitBinomialCounts: no data: n2 = %v, but N ≥ 1 is required", n2)
+	if !(N >= 1) {
+		return nil, fmt.Errorf("FitBinomialCounts: no data: N = %v, but N ≥ 1 is required", N)
 	}
 	if !rt.Integral(s) {
 		return nil, fmt.Errorf("FitBinomialCounts: s = %v is not a whole number", s)
@@ -408,32 +412,36 @@ func FitBinomialCounts(n, s, n2 float64) (*Binomial, error) {
 	if !(s >= 0) {
 		return nil, fmt.Errorf("FitBinomialCounts: s = %v is negative or NaN", s)
 	}
-	if !(s <= n2*n) {
-		return nil, fmt.Errorf("FitBinomialCounts: s = %v, n2 = %v, n = %v, but S ≤ N n is required", s, n2, n)
+	if !(s <= N*n) {
+		return nil, fmt.Errorf("FitBinomialCounts: s = %v, N = %v, n = %v, but S ≤ N n is required", s, N, n)
 	}
-	return NewBinomial(fitBinomialCountsN(n, s, n2), fitBinomialCountsP(n, s, n2))
+	p := fitBinomialCountsP(n, s, N)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitBinomialCounts: the data give no value for p, which needs 0 < S < N n, or S ≤ 0, or N n ≤ S")
+	}
+	return NewBinomial(fitBinomialCountsN(n, s, N), p)
 }
 
-func fitBinomialCountsN(n, s, n2 float64) float64 {
+func fitBinomialCountsN(n, s, N float64) float64 {
 	return n
 }
 
-func fitBinomialCountsP(n, s, n2 float64) float64 {
-	if s > 0 && s < n2*n {
-		if v := s / rt.InRange(n2*n); !math.IsNaN(v) {
+func fitBinomialCountsP(n, s, N float64) float64 {
+	if s > 0 && s < N*n {
+		if v := s / rt.InRange(N*n); !math.IsNaN(v) {
 			return v
 		}
-		if v := rt.Exact(s).Div(rt.Product(n2, n)).Round(); !math.IsNaN(v) {
+		if v := rt.Exact(s).Div(rt.Product(N, n)).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			return prec.Exact(s).Div(prec.Exact(n2).Scale(n))
+			return prec.Exact(s).Div(prec.Exact(N).Scale(n))
 		})
 	}
 	if s <= 0 {
 		return 0.0
 	}
-	if n2*n <= s {
+	if N*n <= s {
 		return 1.0
 	}
 	return math.NaN()

@@ -252,7 +252,11 @@ func FitExponential(x []float64) (*Exponential, error) {
 			return nil, fmt.Errorf("FitExponential: x[%d] = %v is not finite", i, x[i])
 		}
 	}
-	return NewExponential(fitExponentialLambda(x))
+	lambda := fitExponentialLambda(x)
+	if math.IsNaN(lambda) {
+		return nil, errors.New("FitExponential: the data give no value for lambda, which needs ∑ᵢ₌₁^N xᵢ > 0")
+	}
+	return NewExponential(lambda)
 }
 
 func fitExponentialLambda(x []float64) float64 {

@@ -258,7 +258,7 @@ func (d *Gamma) Variance() float64 {
 //	(α − 1)/β   if α > 1
 //	0           if α ≤ 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 24 points, ordinary, huge and
 // tiny.
@@ -329,7 +329,11 @@ func FitGamma(alpha float64, x []float64) (*Gamma, error) {
 	if !rt.Finite(alpha) {
 		return nil, fmt.Errorf("FitGamma: alpha = %v is not finite", alpha)
 	}
-	return NewGamma(fitGammaAlpha(alpha, x), fitGammaBeta(alpha, x))
+	beta := fitGammaBeta(alpha, x)
+	if math.IsNaN(beta) {
+		return nil, errors.New("FitGamma: the data give no value for beta, which needs ∑ᵢ₌₁^N xᵢ > 0")
+	}
+	return NewGamma(fitGammaAlpha(alpha, x), beta)
 }
 
 func fitGammaAlpha(alpha float64, x []float64) float64 {

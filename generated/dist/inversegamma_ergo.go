@@ -238,7 +238,7 @@ func (d *InverseGamma) logProbGradientBeta(x float64) float64 {
 //	β/(α − 1)   if α > 1
 //	∞           if α ≤ 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 24 points, ordinary, huge and
 // tiny.
@@ -257,7 +257,7 @@ func (d *InverseGamma) Mean() float64 {
 //	β²/((α − 1)²·(α − 2))   if α > 2
 //	∞                       if 1 < α ≤ 2
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 24 points, ordinary, huge and
 // tiny.
@@ -326,12 +326,12 @@ func (d *InverseGamma) Entropy() float64 {
 //
 //	α ← α
 //
-//	β ← N α/(∑ᵢ₌₁^N 1/xᵢ)   if ∑ᵢ₌₁^N 1/xᵢ > 0
+//	β ← N α/(∑ᵢ₌₁^N 1/xᵢ)
 //
 // The data must be finite and not empty, with α > 0 and xᵢ > 0. If they are not, or
 // if [NewInverseGamma] refuses the result, the error names the cause.
 //
-// Measured error: within 8 units of 2⁻⁵²·|result| at 21 points, ordinary, huge and
+// Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func FitInverseGamma(alpha float64, x []float64) (*InverseGamma, error) {
 	if len(x) == 0 {
@@ -359,21 +359,18 @@ func fitInverseGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitInverseGammaBeta(alpha float64, x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 { return 1 / x[i] }) > 0 {
-		t1 := rt.Exact(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Add(rt.Exact(1.0).Div(rt.Exact(x[k1])))
-		}
-		if v := rt.Product(float64(len(x)), alpha).Div(t1).Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t2 = t2.Add(prec.Exact(1.0).Div(prec.Exact(x[k2])))
-			}
-			return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
-		})
+	t1 := rt.Exact(0.0)
+	for k1 := range len(x) {
+		t1 = t1.Add(rt.Exact(1.0).Div(rt.Exact(x[k1])))
 	}
-	return math.NaN()
+	if v := rt.Product(float64(len(x)), alpha).Div(t1).Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t2 := prec.Exact(0.0)
+		for k2 := range len(x) {
+			t2 = t2.Add(prec.Exact(1.0).Div(prec.Exact(x[k2])))
+		}
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
+	})
 }

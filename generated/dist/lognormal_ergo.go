@@ -330,7 +330,11 @@ func FitLogNormal(x []float64) (*LogNormal, error) {
 			return nil, fmt.Errorf("FitLogNormal: x[%d] = %v is not finite", i, x[i])
 		}
 	}
-	return NewLogNormal(fitLogNormalMu(x), fitLogNormalSigma(x))
+	sigma := fitLogNormalSigma(x)
+	if math.IsNaN(sigma) {
+		return nil, errors.New("FitLogNormal: the data give no value for sigma, which needs ∑ᵢ₌₁^N ((∑ⱼ₌₁^N log xⱼ)/N − log xᵢ)² > 0")
+	}
+	return NewLogNormal(fitLogNormalMu(x), sigma)
 }
 
 func fitLogNormalMu(x []float64) float64 {
@@ -352,10 +356,40 @@ func fitLogNormalMu(x []float64) float64 {
 	})
 }
 
+// logNormalMargin1 has the sign that decides a condition. It is
+//
+//	∑ᵢ₌₁^N ((∑ⱼ₌₁^N log xⱼ)/N − log xᵢ)²
+func logNormalMargin1(x []float64) float64 {
+	t1 := rt.Exact(0.0)
+	for k1 := range len(x) {
+		t1 = t1.Add(rt.Exact(x[k1]).Log())
+	}
+	t2 := t1.Div(rt.Exact(float64(len(x))))
+	t3 := rt.Exact(0.0)
+	for k2 := range len(x) {
+		t4 := t2.Sub(rt.Exact(x[k2]).Log())
+		t3 = t3.Add(t4.Mul(t4))
+	}
+	if v := t3.Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t5 := prec.Exact(0.0)
+		for k3 := range len(x) {
+			t5 = t5.Add(prec.Exact(x[k3]).Log())
+		}
+		t6 := t5.Div(prec.Exact(float64(len(x))))
+		t7 := prec.Exact(0.0)
+		for k4 := range len(x) {
+			t8 := t6.Sub(prec.Exact(x[k4]).Log())
+			t7 = t7.Add(t8.Mul(t8))
+		}
+		return t7
+	})
+}
+
 func fitLogNormalSigma(x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 {
-		return (rt.SumOver(len(x), func(j int) float64 { return math.Log(x[j]) })/float64(len(x)) - math.Log(x[i])) * (rt.SumOver(len(x), func(j int) float64 { return math.Log(x[j]) })/float64(len(x)) - math.Log(x[i]))
-	}) > 0 {
+	if logNormalMargin1(x) > 0 {
 		t1 := rt.Exact(0.0)
 		for k1 := range len(x) {
 			t1 = t1.Add(rt.Exact(x[k1]).Log())

@@ -385,9 +385,37 @@ func fitMultinomialN(n float64, x [][]float64) float64 {
 	return n
 }
 
+// multinomialMargin1 has the sign that decides a condition. It is
+//
+//	∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ
+func multinomialMargin1(x [][]float64) float64 {
+	t1 := rt.Exact(0.0)
+	for k1 := range len(x[0]) {
+		t2 := rt.Exact(0.0)
+		for k2 := range len(x) {
+			t2 = t2.Plus(x[k2][k1])
+		}
+		t1 = t1.Add(t2)
+	}
+	if v := t1.Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t3 := prec.Exact(0.0)
+		for k3 := range len(x[0]) {
+			t4 := prec.Exact(0.0)
+			for k4 := range len(x) {
+				t4 = t4.Plus(x[k4][k3])
+			}
+			t3 = t3.Add(t4)
+		}
+		return t3
+	})
+}
+
 func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 	dst = rt.Results(dst, len(x[0]))
-	case1 := rt.All(len(x[0]), func(k int) bool { return rt.SumOver(len(x), func(i int) float64 { return x[i][k] }) >= 0 }) && rt.SumOver(len(x[0]), func(k int) float64 { return rt.SumOver(len(x), func(i int) float64 { return x[i][k] }) }) > 0
+	case1 := rt.All(len(x[0]), func(k int) bool { return rt.SumOver(len(x), func(i int) float64 { return x[i][k] }) >= 0 }) && multinomialMargin1(x) > 0
 	h1 := rt.Exact(0.0)
 	for k1 := range len(x[0]) {
 		h2 := rt.Exact(0.0)

@@ -272,7 +272,7 @@ func (d *NegativeBinomial) Variance() float64 {
 //	⌊(1 − p)(r − 1)/p⌋   if 0 ≤ ⌊(1 − p)(r − 1)/p⌋ < (1 − p)(r − 1)/p and p < 1
 //	0                    if r < p r + 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 24 points, ordinary, huge and
 // tiny.
@@ -324,7 +324,11 @@ func FitNegativeBinomial(r float64, x []float64) (*NegativeBinomial, error) {
 	if !rt.Finite(r) {
 		return nil, fmt.Errorf("FitNegativeBinomial: r = %v is not finite", r)
 	}
-	return NewNegativeBinomial(fitNegativeBinomialR(r, x), fitNegativeBinomialP(r, x))
+	p := fitNegativeBinomialP(r, x)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitNegativeBinomial: the data give no value for p, which needs ∑ᵢ₌₁^N xᵢ > 0, or ∑ᵢ₌₁^N xᵢ ≤ 0")
+	}
+	return NewNegativeBinomial(fitNegativeBinomialR(r, x), p)
 }
 
 func fitNegativeBinomialR(r float64, x []float64) float64 {
@@ -384,7 +388,11 @@ func FitNegativeBinomialCounts(r, s, n float64) (*NegativeBinomial, error) {
 	if !rt.Finite(r) {
 		return nil, fmt.Errorf("FitNegativeBinomialCounts: r = %v is not finite", r)
 	}
-	return NewNegativeBinomial(fitNegativeBinomialCountsR(r, s, n), fitNegativeBinomialCountsP(r, s, n))
+	p := fitNegativeBinomialCountsP(r, s, n)
+	if math.IsNaN(p) {
+		return nil, errors.New("FitNegativeBinomialCounts: the data give no value for p, which needs S > 0, or S ≤ 0")
+	}
+	return NewNegativeBinomial(fitNegativeBinomialCountsR(r, s, n), p)
 }
 
 func fitNegativeBinomialCountsR(r, s, n float64) float64 {

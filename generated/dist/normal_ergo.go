@@ -268,7 +268,11 @@ func FitNormal(x []float64) (*Normal, error) {
 			return nil, fmt.Errorf("FitNormal: x[%d] = %v is not finite", k, x[k])
 		}
 	}
-	return NewNormal(fitNormalMu(x), fitNormalSigma(x))
+	sigma := fitNormalSigma(x)
+	if math.IsNaN(sigma) {
+		return nil, errors.New("FitNormal: the data give no value for sigma, which needs ∑ᵢ₌₁^N ((∑ⱼ₌₁^N xⱼ)/N − xᵢ)² > 0")
+	}
+	return NewNormal(fitNormalMu(x), sigma)
 }
 
 func fitNormalMu(x []float64) float64 {
@@ -284,10 +288,36 @@ func fitNormalMu(x []float64) float64 {
 	})
 }
 
+// normalMargin1 has the sign that decides a condition. It is
+//
+//	∑ᵢ₌₁^N ((∑ⱼ₌₁^N xⱼ)/N − xᵢ)²
+func normalMargin1(x []float64) float64 {
+	t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
+	t2 := rt.Exact(0.0)
+	for k1 := range len(x) {
+		t3 := t1.Plus(-x[k1])
+		t2 = t2.Add(t3.Mul(t3))
+	}
+	if v := t2.Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t4 := prec.Exact(0.0)
+		for k2 := range len(x) {
+			t4 = t4.Plus(x[k2])
+		}
+		t5 := t4.Div(prec.Exact(float64(len(x))))
+		t6 := prec.Exact(0.0)
+		for k3 := range len(x) {
+			t7 := t5.Plus(-x[k3])
+			t6 = t6.Add(t7.Mul(t7))
+		}
+		return t6
+	})
+}
+
 func fitNormalSigma(x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 {
-		return (rt.SumOver(len(x), func(j int) float64 { return x[j] })/float64(len(x)) - x[i]) * (rt.SumOver(len(x), func(j int) float64 { return x[j] })/float64(len(x)) - x[i])
-	}) > 0 {
+	if normalMargin1(x) > 0 {
 		t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
 		t2 := rt.Exact(0.0)
 		for k1 := range len(x) {

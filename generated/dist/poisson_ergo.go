@@ -196,7 +196,7 @@ func (d *Poisson) Variance() float64 {
 //	⌊λ⌋   if 0 ≤ ⌊λ⌋ < λ
 //	0     if λ < 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 20 points, ordinary, huge and
 // tiny.
@@ -238,7 +238,11 @@ func FitPoisson(x []float64) (*Poisson, error) {
 			return nil, fmt.Errorf("FitPoisson: x[%d] = %v is negative or NaN", i, x[i])
 		}
 	}
-	return NewPoisson(fitPoissonLambda(x))
+	lambda := fitPoissonLambda(x)
+	if math.IsNaN(lambda) {
+		return nil, errors.New("FitPoisson: the data give no value for lambda, which needs ∑ᵢ₌₁^N xᵢ > 0, or ∑ᵢ₌₁^N xᵢ ≤ 0")
+	}
+	return NewPoisson(lambda)
 }
 
 func fitPoissonLambda(x []float64) float64 {
@@ -284,7 +288,11 @@ func FitPoissonCounts(s, n float64) (*Poisson, error) {
 	if !(s >= 0) {
 		return nil, fmt.Errorf("FitPoissonCounts: s = %v is negative or NaN", s)
 	}
-	return NewPoisson(fitPoissonCountsLambda(s, n))
+	lambda := fitPoissonCountsLambda(s, n)
+	if math.IsNaN(lambda) {
+		return nil, errors.New("FitPoissonCounts: the data give no value for lambda, which needs S > 0, or S ≤ 0")
+	}
+	return NewPoisson(lambda)
 }
 
 func fitPoissonCountsLambda(s, n float64) float64 {

@@ -249,7 +249,7 @@ func (d *StudentsT) logProbGradientNu(x float64) float64 {
 //
 //	0   if ν > 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 16 points, ordinary, huge and
 // tiny.
@@ -265,7 +265,7 @@ func (d *StudentsT) Mean() float64 {
 //	ν/(ν − 2)   if ν > 2
 //	∞           if 1 < ν ≤ 2
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 22 points, ordinary, huge and
 // tiny.

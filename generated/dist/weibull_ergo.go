@@ -200,8 +200,9 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
-// huge and tiny.
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 16 points, ordinary,
+// huge and tiny. It is not accurate, and may be NaN, at 1 more, such as
+// k = 7.5800000000001e+13, λ = 53.3, x = 2.64e+295.
 func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= math.MaxFloat64) {
@@ -213,18 +214,23 @@ func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Weibull) logProbGradientK(x float64) float64 {
-	t1 := rt.Exact(d.lambda).Log()
-	t2 := t1.Sub(rt.Exact(x).Log()).Mul(rt.Exact(x).Pow(rt.Exact(d.k)))
-	t3 := rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t2.Div(t1.Scale(d.k).Exp()))
-	if v := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+	t1 := rt.Exact(x).Pow(rt.Exact(d.k)).Div(rt.Exact(d.lambda).Log().Scale(d.k).Exp())
+	t2 := rt.LogOf(x).Times(t1.Neg().Factor().Plus(1.0)).Add(rt.LogOf(d.lambda).Times(t1.Factor().Plus(-1.0)))
+	if v := t2.Add(rt.Exact(1.0).Div(rt.Exact(d.k)).Split()).RoundAbsolute(); !math.IsNaN(v) {
+		return v
+	}
+	t3 := rt.Exact(d.lambda).Log()
+	t4 := rt.Exact(x).Pow(rt.Exact(d.k)).Div(t3.Scale(d.k).Exp())
+	t5 := rt.Exact(x).Log().Mul(t4.Neg().Plus(1.0)).Add(t3.Mul(t4.Plus(-1.0)))
+	if v := t5.Add(rt.Exact(1.0).Div(rt.Exact(d.k))).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(x).Log()
-		t5 := prec.Exact(d.lambda).Log()
-		t6 := t5.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
-		t7 := prec.Exact(1.0).Div(prec.Exact(d.k)).Add(t5.Sub(t4).Mul(t6.Pow(prec.Exact(d.k))))
-		return t4.Sub(t5).Add(t7).Absolute()
+		t6 := prec.Exact(d.lambda).Log()
+		t7 := t6.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
+		t8 := t7.Pow(prec.Exact(d.k))
+		t9 := prec.Exact(x).Log().Mul(t8.Neg().Plus(1.0)).Add(t6.Mul(t8.Plus(-1.0)))
+		return t9.Add(prec.Exact(1.0).Div(prec.Exact(d.k))).Absolute()
 	})
 }
 
@@ -286,7 +292,7 @@ func (d *Weibull) Variance() float64 {
 //	λ·((k − 1)/k)^(1/k)   if k > 1
 //	0                     if k ≤ 1
 //
-// The first case that holds applies. If none does, the result is NaN.
+// The first case that holds applies. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 24 points, ordinary, huge and
 // tiny.
@@ -333,12 +339,12 @@ func (d *Weibull) Entropy() float64 {
 //
 //	k ← k
 //
-//	λ ← ((∑ᵢ₌₁^N xᵢᵏ)/N)^(1/k)   if ∑ᵢ₌₁^N xᵢᵏ > 0
+//	λ ← ((∑ᵢ₌₁^N xᵢᵏ)/N)^(1/k)
 //
 // The data must be finite and not empty, with k > 0 and xᵢ > 0. If they are not, or
 // if [NewWeibull] refuses the result, the error names the cause.
 //
-// Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
+// Measured error: within 8 units of 2⁻⁵²·|result| at 15 points, ordinary, huge and
 // tiny.
 func FitWeibull(k float64, x []float64) (*Weibull, error) {
 	if len(x) == 0 {
@@ -366,24 +372,21 @@ func fitWeibullK(k float64, x []float64) float64 {
 }
 
 func fitWeibullLambda(k float64, x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 { return math.Pow(x[i], k) }) > 0 {
-		t1 := rt.Exact(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Add(rt.Exact(x[k1]).Log().Scale(k).Exp())
-		}
-		t2 := t1.Div(rt.Exact(float64(len(x)))).Log().Mul(rt.Exact(1.0).Div(rt.Exact(k)))
-		if v := t2.Exp().Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t3 = t3.Add(prec.Exact(x[k2]).Pow(prec.Exact(k)))
-			}
-			return t3.Div(prec.Exact(float64(len(x)))).Pow(prec.Exact(1.0).Div(prec.Exact(k)))
-		})
+	t1 := rt.Exact(0.0)
+	for k1 := range len(x) {
+		t1 = t1.Add(rt.Exact(x[k1]).Log().Scale(k).Exp())
 	}
-	return math.NaN()
+	t2 := t1.Div(rt.Exact(float64(len(x)))).Log().Mul(rt.Exact(1.0).Div(rt.Exact(k)))
+	if v := t2.Exp().Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t3 := prec.Exact(0.0)
+		for k2 := range len(x) {
+			t3 = t3.Add(prec.Exact(x[k2]).Pow(prec.Exact(k)))
+		}
+		return t3.Div(prec.Exact(float64(len(x)))).Pow(prec.Exact(1.0).Div(prec.Exact(k)))
+	})
 }
 
 // Constants of the formulas, in the precision that each use needs.

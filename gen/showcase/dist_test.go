@@ -1,0 +1,109 @@
+package showcase
+
+import (
+	"math"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ergo/ergo/gen/rt"
+	"github.com/ergo/ergo/generated/dist"
+)
+
+func TestBatchesAgreeWithTheMethodInPlace(t *testing.T) {
+	awkward := []float64{0, 1, -1, 0.5, 5e-324, 1e-300, 1e300, math.Inf(1), math.Inf(-1), math.NaN()}
+	for _, size := range scales {
+		for _, u := range univariates(size.scale) {
+			xs := slices.Concat(draws(300, u.draw), awkward, draws(301, u.draw))
+			got := slices.Clone(xs)
+			u.ours.LogProbs(got, got)
+			for i, x := range xs {
+				want := u.ours.LogProb(x)
+				require.Equal(t, math.IsNaN(x), math.IsNaN(want), "%s %s at %v", size.name, u.name, x)
+				require.LessOrEqual(t, rt.Units(got[i], want, 1), 16.0, "%s %s: the batch at %v", size.name, u.name, x)
+				require.LessOrEqual(t, rt.Units(u.oneShot(x), want, 1), 16.0, "%s %s: one shot at %v", size.name, u.name, x)
+			}
+		}
+	}
+}
+
+func TestAgreesWithGonumWhereThatIsAccurate(t *testing.T) {
+	for _, u := range univariates(1) {
+		if u.peer == nil {
+			continue
+		}
+		for _, x := range draws(20, u.draw) {
+			assert.InDelta(t, u.peer.LogProb(x), u.ours.LogProb(x), 1e-11, "%s at %v", u.name, x)
+		}
+		for name, method := range summaries(u.ours) {
+			if peer := summaries(u.peer)[name]; peer != nil {
+				assert.InDelta(t, peer(), method(), 1e-9*max(1, peer()), "%s.%s", u.name, name)
+			}
+		}
+	}
+}
+
+func TestScalarPathsAllocateNothing(t *testing.T) {
+	for _, size := range scales {
+		for _, u := range univariates(size.scale) {
+			xs := append(draws(63, u.draw), 1e300)
+			dst, methods := make([]float64, len(xs)), summaries(u.ours)
+			assert.Zero(t, testing.AllocsPerRun(1, func() {
+				each(dst, xs, u.ours.LogProb)()
+				each(dst, xs, u.oneShot)()
+				u.ours.LogProbs(dst, xs)
+				for _, method := range methods {
+					method()
+				}
+			}), "%s %s", size.name, u.name)
+		}
+	}
+	counts, nearly := []float64{1, 2}, []float64{0.25, 0.7500001}
+	assert.Zero(t, testing.AllocsPerRun(1, func() { dist.MultinomialLogProb(counts, 3, nearly) }))
+}
+
+func TestVectorsAreCopiedAndRescaled(t *testing.T) {
+	p := []float64{0.25, 0.7500005}
+	d := must(dist.NewCategorical(p))
+	assert.InDelta(t, math.Log(0.25/1.0000005), dist.CategoricalLogProb(0, p), 1e-15)
+	p[0], d.P()[0] = 9, 9
+	assert.InDelta(t, 0.25/1.0000005, d.Prob(0), 1e-15)
+
+	_, err := dist.NewCategorical([]float64{0.25, 0.76})
+	assert.ErrorContains(t, err, "= 1.01, but")
+	assert.True(t, math.IsNaN(must(dist.NewDirichlet([]float64{1, 2})).LogProb([]float64{1})))
+}
+
+func TestErrorsNameTheCause(t *testing.T) {
+	failure := func(_ any, err error) error { return err }
+	prior := must(dist.NewDirichlet([]float64{1, 2, 3}))
+	for want, err := range map[string]error{
+		"NewBeta: beta = -1, but β > 0 is required":         failure(dist.NewBeta(1, -1)),
+		"NewNormal: mu = +Inf is not finite":                failure(dist.NewNormal(math.Inf(1), 1)),
+		"NewBinomial: n = 2.5 is not a whole number":        failure(dist.NewBinomial(2.5, 0.5)),
+		"NewDirichlet: alpha[1] = 0, but":                   failure(dist.NewDirichlet([]float64{1, 0})),
+		"FitBernoulli: no data":                             failure(dist.FitBernoulli(nil)),
+		"FitCategoricalCounts: no data":                     failure(dist.FitCategoricalCounts([]float64{0, 0})),
+		"[1] = -2 is negative":                              failure(dist.FitCategoricalCounts([]float64{3, -2})),
+		"FitPoisson: x[0] = 0.5 is not a whole number":      failure(dist.FitPoisson([]float64{0.5})),
+		"unequal lengths: len(y) is 2, but len(alpha) is 3": failure(prior.UpdateMultinomial(3, []float64{1, 2})),
+	} {
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestBuildsForOtherProcessors(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles the standard library for two more targets")
+	}
+	for _, target := range [][]string{{"GOOS=linux", "GOARCH=arm64"}, {"GOOS=js", "GOARCH=wasm"}} {
+		build := exec.Command("go", "build", "../../generated/dist")
+		build.Env = append(os.Environ(), target...)
+		output, err := build.CombinedOutput()
+		assert.NoError(t, err, "%v: %s", target, output)
+	}
+}
