@@ -200,9 +200,8 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 16 points, ordinary,
-// huge and tiny. It is not accurate, and may be NaN, at 1 more, such as
-// k = 7.5800000000001e+13, λ = 53.3, x = 2.64e+295.
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
+// huge and tiny.
 func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= math.MaxFloat64) {
@@ -214,23 +213,18 @@ func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Weibull) logProbGradientK(x float64) float64 {
-	t1 := rt.Exact(x).Pow(rt.Exact(d.k)).Div(rt.Exact(d.lambda).Log().Scale(d.k).Exp())
-	t2 := rt.LogOf(x).Times(t1.Neg().Factor().Plus(1.0)).Add(rt.LogOf(d.lambda).Times(t1.Factor().Plus(-1.0)))
-	if v := t2.Add(rt.Exact(1.0).Div(rt.Exact(d.k)).Split()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	t3 := rt.Exact(d.lambda).Log()
-	t4 := rt.Exact(x).Pow(rt.Exact(d.k)).Div(t3.Scale(d.k).Exp())
-	t5 := rt.Exact(x).Log().Mul(t4.Neg().Plus(1.0)).Add(t3.Mul(t4.Plus(-1.0)))
-	if v := t5.Add(rt.Exact(1.0).Div(rt.Exact(d.k))).RoundAbsolute(); !math.IsNaN(v) {
+	t1 := rt.Exact(d.lambda).Log()
+	t2 := t1.Sub(rt.Exact(x).Log()).Mul(rt.Exact(x).Pow(rt.Exact(d.k)))
+	t3 := rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t2.Div(t1.Scale(d.k).Exp()))
+	if v := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t6 := prec.Exact(d.lambda).Log()
-		t7 := t6.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
-		t8 := t7.Pow(prec.Exact(d.k))
-		t9 := prec.Exact(x).Log().Mul(t8.Neg().Plus(1.0)).Add(t6.Mul(t8.Plus(-1.0)))
-		return t9.Add(prec.Exact(1.0).Div(prec.Exact(d.k))).Absolute()
+		t4 := prec.Exact(x).Log()
+		t5 := prec.Exact(d.lambda).Log()
+		t6 := t5.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
+		t7 := prec.Exact(1.0).Div(prec.Exact(d.k)).Add(t5.Sub(t4).Mul(t6.Pow(prec.Exact(d.k))))
+		return t4.Sub(t5).Add(t7).Absolute()
 	})
 }
 
