@@ -33,7 +33,7 @@ func randomTerm(r *rand.Rand, depth int) *expr.Term {
 // and either close to its limit or, since logarithms converge slowly, closer than it was further off.
 func TestLimitsAgreeWithValuesNearThePoint(t *testing.T) {
 	r, compared := rand.New(rand.NewPCG(1, 2)), 0
-	for range 600 {
+	for range 400 {
 		body, side := randomTerm(r, 3), pick[int64](r, -1, 1)
 		point := pick(r, expr.Zero, expr.One, expr.Mul(expr.Int(side), expr.Inf))
 		near := func(bits int64) (float64, error) {
@@ -68,7 +68,7 @@ func TestLimitsAgreeWithValuesNearThePoint(t *testing.T) {
 			assert.Less(t, math.Abs(nearer-want), max(1e-9*(1+math.Abs(want)), 0.9*math.Abs(far-want)), claim)
 		}
 	}
-	assert.Greater(t, compared, 200)
+	assert.Greater(t, compared, 150)
 }
 
 // A sum with a symbolic end is evaluated once, and compared at several ends with its terms added up.

@@ -76,7 +76,7 @@ func (p *problem) sum() bool {
 	s, ok := p.read()
 	switch {
 	case !ok:
-		return p.logarithms() || p.difference() || p.endless() && p.limitOfPartial(expr.OpSum)
+		return p.logarithms() || p.difference() || p.endless() && p.limitOfPartial()
 	case s.isRational() && len(s.poles) > 0 && p.rational(s):
 		return true
 	case s.doubled != nil:
@@ -84,7 +84,7 @@ func (p *problem) sum() bool {
 	}
 	s = p.absorbPoles(s)
 	if p.endless() {
-		return p.trim(s) || p.complete(s) || !s.isRational() && p.limitOfPartial(expr.OpSum)
+		return p.trim(s) || p.complete(s) || p.gosper(s)
 	}
 	return p.complete(s) || p.trim(s) || p.gosper(s)
 }

@@ -54,7 +54,18 @@ func (p *problem) gosper(s summand) bool {
 			return false
 		}
 	}
-	return p.try("telescoping-sum", p.over(expr.Mul(expr.Add(x...), below, p.kernel(s))))
+	return p.telescope(expr.Mul(expr.Add(x...), below, p.kernel(s)))
+}
+
+// telescope proposes that the body is a multiple of f(k+1) − f(k), or for a product that it is f(k+1)/f(k).
+func (p *problem) telescope(f term) bool {
+	switch {
+	case p.goal.Term.Op() == expr.OpProd:
+		return p.try("telescoping-product", p.over(f))
+	case p.endless():
+		return p.try("telescoping-series", p.over(f))
+	}
+	return p.try("telescoping-sum", p.over(f))
 }
 
 // difference is for a body F(k+1) − F(k) in which one of the two still shows as a summand.
@@ -64,36 +75,26 @@ func (p *problem) difference() bool {
 		above, below = above.Arg(0), above.Arg(1)
 	}
 	summands := expr.Operands(expr.OpAdd, above)
-	rule := "telescoping-sum"
-	if p.endless() {
-		rule = "telescoping-series"
-	}
 	return 1 < len(summands) && len(summands) <= 3 && slices.ContainsFunc(summands, func(u term) bool {
 		f := p.inside.Simplify(expr.Div(u, below))
-		return f != nil && f.Has(p.k.Name()) && (p.try(rule, p.over(f)) || p.try(rule, p.over(p.at(f, plus(p.k, -1)))))
+		return f != nil && f.Has(p.k.Name()) && (p.telescope(f) || p.telescope(p.at(f, plus(p.k, -1))))
 	})
 }
 
 // limitOfPartial is for an endless sum or product whose partial ones have a closed form.
-func (p *problem) limitOfPartial(op expr.Op) bool {
+func (p *problem) limitOfPartial() bool {
 	if p.goal.Depth > 4 || expr.Infinity(p.lo) != 0 {
 		return false
 	}
 	j := expr.Fresh("j", p.body, p.lo, p.k)
-	partial := p.inside.Evaluate(expr.New(op, j, p.at(p.body, expr.Sym(j)), p.lo, plus(p.k, -1)))
-	if partial == nil || partial.Uses(expr.OpSum, expr.OpProd) {
-		return false
-	}
-	if op == expr.OpProd {
-		return p.try("telescoping-product", p.over(partial))
-	}
-	return p.try("telescoping-series", p.over(partial))
+	partial := p.inside.Evaluate(expr.New(p.goal.Term.Op(), j, p.at(p.body, expr.Sym(j)), p.lo, plus(p.k, -1)))
+	return partial != nil && !partial.Uses(expr.OpSum, expr.OpProd) && p.telescope(partial)
 }
 
 // product is for one linear factor. The kernel turns a product of several positive ones into sums of logarithms.
 func (p *problem) product() bool {
 	if p.endless() {
-		return p.limitOfPartial(expr.OpProd)
+		return p.limitOfPartial()
 	}
 	slope, offset, ok := p.linear(p.body)
 	if !ok {

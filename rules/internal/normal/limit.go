@@ -21,6 +21,9 @@ func (sc *Scope) limit(t *expr.Term) (value Extended) {
 			sc.law("asymptotic-expansion")
 			return value
 		}
+		if length > taylorLengths[0] && len(Props(notes, Wish)) > 0 {
+			break // it is a sign that is missing, and more terms would not supply it
+		}
 	}
 	sc.Keep(slices.DeleteFunc(notes, func(note Note) bool { return note.Kind != Wish })...)
 	if sc.Evaluate != nil {
