@@ -121,12 +121,12 @@ func (p *problem) trigonometricBeta() bool {
 	}
 	with := expr.Bindings{"a": expr.One, "b": expr.One}
 	for _, f := range p.others {
-		switch f.Base.Op() {
-		case expr.OpSin:
-			with["a"] = next(f.Exponent)
-		case expr.OpCos:
-			with["b"] = next(f.Exponent)
+		// The normal form may write sin² x as (1 − cos x)(1 + cos x), so each of those counts as one sine.
+		name := "b"
+		if f.Base.Uses(expr.OpSin) != (f.Base.Op() == expr.OpAdd) {
+			name = "a"
 		}
+		with[name] = expr.Add(with[name], f.Exponent)
 	}
 	return p.try("beta-trigonometric-integral", with)
 }
