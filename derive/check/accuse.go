@@ -176,35 +176,51 @@ func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 
 // isTelling reports whether a repair shows that the step was meant as an identity.
 func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
-	if m.weak {
+	r := m.reading
+	switch {
+	case m.weak || r.hunch:
 		return false
+	case e == lone && isTrivialAfter(l, m):
+		return false
+	case len(unshared(callsIn(r.left), callsIn(r.right))) > 0 && (!m.sign || l.left() == l.head) && !l.isRow():
+		return false // unknown functions may be related in any way
 	}
-	mended := c.pose(l, m.reading, m.edits)
-	if e == lone {
-		left, right := m.edits.text(l.sides[0]), m.edits.text(l.sides[1])
-		if slices.EqualFunc(tokensOf(left), tokensOf(right), func(a, b token) bool { return a.text == b.text }) ||
-			min(l.left().Size(), l.right().Size()) < 3 || l.right().Op() == expr.OpPow && isQuantity(l.right()) {
-			return false
-		}
-	}
-	if isClosed(mended.left) && isClosed(mended.right) && m.reading.facts != nil {
+	mended := c.pose(l, r, m.edits)
+	if isClosed(mended.left) && isClosed(mended.right) && r.facts != nil {
 		return e >= chained // between numbers, some edit usually works
 	}
 	// If the edit does away with a name, the text may have said somewhere that it is the other.
-	gone := without(atomsIn(m.reading.claim), atomsIn(mended.claim))
-	if c.random[m.to] && !(m.reading.left.Has(m.to) && m.reading.right.Has(m.to)) || isCapital(m.to) && m.reading.left.Has(m.to) != m.reading.right.Has(m.to) && len(gone) == 0 {
-		return false // a random variable and its value are often written alike
-	}
-	if len(gone) == 0 || l.isRow() || m.from == "" {
+	gone := without(atomsIn(r.claim), atomsIn(mended.claim))
+	switch _, isIndex := c.ranges[m.from]; {
+	case m.from == "" || l.isRow():
 		return len(gone) == 0
-	}
-	if _, isIndex := c.ranges[m.from]; isIndex && !c.seen[m.from] {
+	case (c.random[m.to] || isCapital(m.to)) && r.left.Has(m.to) != r.right.Has(m.to) && len(gone) == 0,
+		letterOf(m.from) == letterOf(m.to) && (isAccented(m.from) || isAccented(m.to)):
+		return false // a variable, its value and its estimate are often written alike
+	case len(gone) == 0 || isIndex && !c.seen[m.from]:
 		return true
+	case strings.EqualFold(letterOf(m.from), letterOf(m.to)):
+		return e >= chained && r.claim.Uses(expr.OpDeriv)
 	}
-	if strings.TrimRight(m.from, "'") == strings.TrimRight(m.to, "'") || strings.EqualFold(m.from, m.to) && c.random[m.from] {
-		return e >= chained && m.reading.claim.Uses(expr.OpDeriv)
+	return e > lone && !isCapital(m.from) && !isAccented(m.from) && hasBeside(l, m)
+}
+
+// isTrivialAfter reports whether an edit leaves nothing to prove, or the equation is one that people solve: x² = 2x.
+func isTrivialAfter(l *link, m *mend) bool {
+	left, right := tokensOf(m.edits.text(l.sides[0])), tokensOf(m.edits.text(l.sides[1]))
+	return slices.EqualFunc(left, right, func(a, b token) bool { return a.text == b.text }) ||
+		min(l.left().Size(), l.right().Size()) < 3 || l.right().Op() == expr.OpPow && isQuantity(l.right())
+}
+
+// callsIn lists the calls of unknown functions in t.
+func callsIn(t *expr.Term) []string {
+	var calls []string
+	for part := range t.All() {
+		if part.Op() == expr.OpApply {
+			calls = addNew(calls, part.String())
+		}
 	}
-	return e > lone && !isCapital(m.from) && !isAccented(m.from) && c.hasBeside(l, m)
+	return calls
 }
 
 // isBorneOut tries a mend at more points than the screen did.
@@ -212,14 +228,13 @@ func (c *checker) isBorneOut(l *link, m *mend) bool {
 	quick := models
 	quick.Quick = true
 	t := c.pose(l, m.reading, m.edits)
-	return !m.reading.hunch && refute.Search(t.claim, t.lenient, quick).Outcome != refute.Differs
+	return refute.Search(t.claim, t.lenient, quick).Outcome != refute.Differs
 }
 
-// hasBeside reports whether the side that m edits has the right name already, next to the wrong one.
-func (c *checker) hasBeside(l *link, m *mend) bool {
+// hasBeside reports whether the side that m edits has the right name already, or has the wrong one in two senses.
+func hasBeside(l *link, m *mend) bool {
 	for i, t := range []*expr.Term{m.reading.left, m.reading.right} {
-		names := namesIn(t)
-		if m.edits[l.sides[i]] != nil && (slices.Contains(names, m.to) || slices.Contains(names, m.to+"_") || m.reading.facts != nil && slices.Contains(namesIn(l.readings[0].claim), m.from+"_") && slices.Contains(names, m.from)) {
+		if m.edits[l.sides[i]] != nil && (t.Has(m.to) || t.HasFamily(m.to) || t.Has(m.from) && t.HasFamily(m.from)) {
 			return true
 		}
 	}

@@ -284,6 +284,9 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		return mendable
 	case c.latest(head) != nil || isQuantity(head) && head.Op() != expr.OpPow && head.Op() != expr.OpAbs:
 		f := c.latest(head)
+		if f != nil && f.inCase && f.side != nil && ch.formula.paragraph > f.side.formula.paragraph && c.isInCase(l) {
+			return supposed
+		}
 		if f != nil && f.side != nil && !c.step(f.steps[len(f.steps)-1]).Holds() && (!ch.formula.display || min(f.value.Size(), l.right().Size()) < 5) {
 			return supposed // two cases, or two examples
 		}
@@ -302,6 +305,15 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		return chained
 	}
 	return lone
+}
+
+// isInCase reports whether the chain of l has a name whose range is supposed only for the moment.
+func (c *checker) isInCase(l *link) bool {
+	return slices.ContainsFunc(l.sides[1].chain.sides, func(s *side) bool {
+		return slices.ContainsFunc(namesIn(s.orZero()), func(name string) bool {
+			return slices.ContainsFunc(c.inForce(name, false), func(a *assumption) bool { return a.life.until != 0 })
+		})
+	})
 }
 
 // isSetting reports whether l equates something that varies to a number.

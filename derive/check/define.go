@@ -212,9 +212,10 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	first := c.step(steps[0])
 	f := &fact{pattern: name.term, value: value.term, side: value, steps: steps, life: c.lifeOf(ch.statement, c.isBrief(ch, name.term, value.term))}
 	// What is shown in one case ends with it.
-	for _, free := range namesIn(name.term) {
+	for _, free := range namesIn(name.term, value.term) {
 		for _, a := range c.inForce(free, false) {
-			if a.life.until != 0 && f.life.until == 0 && c.latest(name.term) != nil {
+			f.inCase = f.inCase || a.life.until != 0
+			if a.life.until != 0 && f.life.until == 0 && name.term.Has(free) && c.latest(name.term) != nil {
 				f.life = a.life
 			}
 		}

@@ -47,6 +47,7 @@ type candidate struct {
 	changes  []change // in the order of the text
 	summary  string
 	from, to string // the names, if it puts one for another
+	sign     bool   // it changes a sign
 	weak     bool   // one like it mends any step, so it shows nothing of what the author meant
 }
 
@@ -123,6 +124,9 @@ func signEdits(l *link) []candidate {
 		if len(tokens) > 0 && tokens[0].text != "-" && tokens[0].text != "+" {
 			all = append(all, candidate{changes: []change{{s, 0, 0, "-"}}, summary: "put a minus sign before " + which(l, s)})
 		}
+	}
+	for i := range all {
+		all[i].sign = true
 	}
 	return all
 }

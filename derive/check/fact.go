@@ -24,6 +24,7 @@ type fact struct {
 	supposed     bool // it is an equation being solved
 	guessed      bool // it comes from the library or from custom, and not from the text
 	hunch        bool // it is a guess too slight to accuse on
+	inCase       bool // it was given under an assumption that was to end
 	proportional bool
 	constraint   bool // it is also of use as a hypothesis
 }
@@ -141,6 +142,11 @@ func (c *checker) isStale(l life) bool {
 	return l.from != 0 && (l.section != c.formula.section && age > formulas && l.section > c.formulas[0].section || l.until != 0 && age > formulas)
 }
 
+// mayBeReused reports whether f is about a letter that a later section may have taken for something else.
+func (c *checker) mayBeReused(f *fact) bool {
+	return f.side != nil && isName(f.pattern) && !isWord(f.pattern.Name()) && f.life.section != c.formula.section && c.isStale(f.life)
+}
+
 // stated lists the facts of the text that apply to t, the latest first.
 func (c *checker) stated(t *expr.Term) []*fact {
 	var found []*fact
@@ -207,6 +213,10 @@ func (f *fact) unify(pattern, t *expr.Term, with expr.Bindings) bool {
 		return alike(pattern, t)
 	case isLetter(pattern) && slices.Contains(f.variables, pattern.Name()):
 		if f.pattern.Op() == expr.OpApply && isProbability(f.pattern.Name()) && !aboutSame(pattern, t) {
+			return false
+		}
+		// f(x | α) after f(x | θ) is the same density in another parameter.
+		if _, after := barred(f.pattern); !isWord(f.pattern.Name()) && slices.Contains(after, pattern) && t.Op() == expr.OpSym && !aboutSame(pattern, t) {
 			return false
 		}
 		return f.bind(pattern, t, with)

@@ -31,7 +31,7 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	var given []*expr.Term
 	for _, f := range slices.Concat(r.facts, r.extra) {
 		t.doubtful, t.guessed = t.doubtful || c.doubts(f), t.guessed || f.guessed
-		t.hunch = t.hunch || f.hunch
+		t.hunch, t.guessed = t.hunch || f.hunch, t.guessed || c.mayBeReused(f)
 		given = append(given, f.given...)
 	}
 	for _, f := range r.extra {

@@ -17,7 +17,7 @@ func (c *checker) postpone(ch *chain, l *link) bool {
 	}
 	c.postponed[l.step] = true
 	for _, other := range c.claims {
-		if other.sides[0].formula == ch.formula && other.left().Equal(l.left()) && ch.Link == nil && other.sides[0].chain.next == ch.statement && c.isRepeated(l, other) {
+		if other.sides[0].formula == ch.formula && other.left().Equal(l.left()) && ch.Link == nil && ch.Words == "" && other.sides[0].chain.next == ch.statement && c.isRepeated(l, other) {
 			return true
 		}
 	}
@@ -29,7 +29,7 @@ func (c *checker) postpone(ch *chain, l *link) bool {
 // isRepeated accuses l if it gives the name that the row before has just given a different value.
 func (c *checker) isRepeated(l, before *link) bool {
 	rival := &link{step: l.step, relation: l.relation, sides: []*side{before.sides[1], l.sides[1]}}
-	if c.examine(rival) || rival.agreeing() != nil || rival.fullest() == nil || isClosed(l.right()) || !isName(l.left()) {
+	if c.examine(rival) || rival.agreeing() != nil || rival.fullest() == nil || isClosed(l.right()) || !isVariable(l.left()) {
 		return false
 	}
 	r := rival.fullest()
