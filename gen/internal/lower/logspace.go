@@ -59,6 +59,8 @@ func (p *part) isHeavy() bool {
 	return p.kind == logGammaPart || !numeric
 }
 
+func (p *part) isGamma() bool { return p.kind == logGammaPart || p.kind == digammaPart }
+
 // isRemainder reports whether the part is what Stirling's formula leaves of a log-Gamma.
 func (p *part) isRemainder() bool { return p.kind == stirlingPart || p.kind == factorialRestPart }
 

@@ -99,7 +99,8 @@ func (c context) inFloats() *Expr {
 
 // inSplits is the attempt for a sum of logarithms and log-Gammas, if the formula is one and floats will not do.
 func (c context) inSplits() *Expr {
-	if s := c.logSumOf(c.Term); c.Absolute && s.has((*part).isHeavy) && c.inFloats() == nil {
+	s := c.logSumOf(c.Term)
+	if c.Absolute && s.has((*part).isHeavy) && (c.stirling == asWritten || s.has((*part).isGamma)) && c.inFloats() == nil {
 		return c.method("RoundAbsolute", c.splitSum(c.rewritten(s)))
 	}
 	return nil

@@ -110,7 +110,7 @@ var densities = map[string]struct {
 		func(a, _, z float64) numbers { return numbers{"m": a / (a + 1), "x": math.Ceil(spread(a, z))} }},
 	"Yule": {`b B(x, b+1)`, `b > 0; x \in \mathbb{N}`,
 		func(a, b, z float64) numbers { return numbers{"b": b, "x": math.Ceil(math.Abs(z))} }},
-	"Lomax": {`\frac{a}{b} (1+\frac{x}{b})^{-a-1}`, `a > 0; b > 0; x > 0`,
+	"Lomax": {`\frac{a b^a}{(x+b)^{a+1}}`, `a > 0; b > 0; x > 0`,
 		func(a, b, z float64) numbers { return numbers{"a": a, "b": b, "x": math.Abs(z) / a * b} }},
 	"Kumaraswamy": {`a b x^{a-1} (1-x^a)^{b-1}`, `a > 0; b > 0; 0 < x < 1`,
 		func(a, b, z float64) numbers { return numbers{"a": a, "b": b, "x": math.Pow(1/(2+b*z*z), 1/(a+1))} }},

@@ -29,8 +29,11 @@ const (
 
 // rewritten is s rewritten in that way, if the context asks for it.
 func (c context) rewritten(s *logSum) *logSum {
-	if c.stirling == asWritten || !s.has(func(p *part) bool { return p.kind == logGammaPart || p.kind == digammaPart }) {
+	switch {
+	case c.stirling == asWritten:
 		return s
+	case !s.has((*part).isGamma):
+		return c.inRatios(s)
 	}
 	var out logSum
 	c.byStirling(&out, s)
@@ -41,6 +44,24 @@ func (c context) rewritten(s *logSum) *logSum {
 	}
 	out.rest = linearOf(rest)
 	return &out
+}
+
+// inRatios turns a·log u − a·log v into a·log(u/v), which does not cancel where a is large.
+// It leaves counts alone, since for them u or v may be 0.
+func (c context) inRatios(s *logSum) *logSum {
+	for i, p := range s.parts {
+		by := p.by.varying()
+		for _, q := range s.parts[i+1:] {
+			if len(by) > 0 && !c.isWhole(by) && len(by.plus(one, q.by.varying())) == 0 {
+				u, v := p.arg, q.arg
+				s.put(logPart, u, by.scaled(minusOne))
+				s.put(logPart, v, by)
+				s.put(logPart, expr.Div(u, v), by)
+				return c.inRatios(s)
+			}
+		}
+	}
+	return s
 }
 
 // byStirling adds s to out, with the leading terms taken out of each log-Gamma and digamma.
