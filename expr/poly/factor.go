@@ -24,7 +24,7 @@ func (p *Primitive) irreducible() bool { return len(p.factors) == 1 && p.factors
 
 func (r *Ring) factorsOf(p *Primitive) []Factor {
 	if p.factors == nil {
-		factors := []Factor{{p, 1}}
+		factors := p.alone[:]
 		// By Gauss's lemma the divisor and the quotient are primitive, so no content is left over.
 		if divisor, quotient := r.findDivisor(p.Poly); divisor != nil {
 			factors = r.Factor(r.times(divisor.Frac(), r.Frac(quotient))).Factors
@@ -35,7 +35,8 @@ func (r *Ring) factorsOf(p *Primitive) []Factor {
 }
 
 func (r *Ring) findDivisor(p Poly) (*Primitive, Poly) {
-	if len(p) > 400 {
+	isLinear := !slices.ContainsFunc(p, func(s Summand) bool { return len(s.Mono) > 1 || len(s.Mono) == 1 && !s.Mono[0].Exp.Is(1) })
+	if isLinear || len(p) > 400 {
 		return nil, nil
 	}
 	v, by := simplestVariable(p)

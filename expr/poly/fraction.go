@@ -26,10 +26,23 @@ var One = Frac{Coef: one}
 func Const(q Q) Frac { return Frac{Coef: q} }
 
 // Of is the variable v.
-func Of(v Var) Frac { return Frac{Coef: one, Mono: Monomial{{v, one}}} }
+func Of(v Var) Frac {
+	if int(v) < len(firstPowers) {
+		return Frac{Coef: one, Mono: firstPowers[v : v+1 : v+1]}
+	}
+	return Frac{Coef: one, Mono: Monomial{{v, one}}}
+}
+
+// firstPowers spares most calls of [Of] an allocation.
+var firstPowers = func() (powers [256]Power) {
+	for v := range powers {
+		powers[v] = Power{Var(v), one}
+	}
+	return powers
+}()
 
 // Frac is p as a fraction.
-func (p *Primitive) Frac() Frac { return Frac{Coef: one, Factors: []Factor{{p, 1}}} }
+func (p *Primitive) Frac() Frac { return Frac{Coef: one, Factors: p.alone[:]} }
 
 // IsZero reports whether f is written as 0. [Ring.Equal] looks further.
 func (f Frac) IsZero() bool { return f.Coef.Sign() == 0 }
@@ -54,13 +67,19 @@ func (f Frac) Var() (Var, bool) {
 	return f.Mono[0].Var, true
 }
 
-// Vars lists the variables of f, latest first.
+// Vars lists the variables of f, latest first. The caller must not change the list.
 func (f Frac) Vars() []Var {
-	all := Poly{{one, f.Mono}}
-	for _, factor := range f.Factors {
-		all = append(all, factor.Base.Poly...)
+	if len(f.Mono) == 0 && len(f.Factors) == 1 {
+		return f.Factors[0].Base.vars
 	}
-	return all.Vars()
+	vars := make([]Var, len(f.Mono))
+	for i, power := range f.Mono {
+		vars[i] = power.Var
+	}
+	for _, factor := range f.Factors {
+		vars = append(vars, factor.Base.vars...)
+	}
+	return latestFirst(vars)
 }
 
 // Scale is q·f.
@@ -86,7 +105,7 @@ func (f Frac) Split(wanted func(Var) bool) (without, with Frac) {
 		}
 	}
 	for _, factor := range f.Factors {
-		if slices.ContainsFunc(factor.Base.Vars(), wanted) {
+		if slices.ContainsFunc(factor.Base.vars, wanted) {
 			with.Factors = append(with.Factors, factor)
 		} else {
 			without.Factors = append(without.Factors, factor)
@@ -123,6 +142,12 @@ func (r *Ring) times(a, b Frac) Frac {
 		return Frac{}
 	}
 	r.Spend(1 + (len(a.Factors)+len(b.Factors))/4)
+	if len(a.Factors) == 0 {
+		a, b = b, a
+	}
+	if len(b.Factors) == 0 {
+		return Frac{r.paid(a.Coef.Mul(b.Coef)), a.Mono.mul(b.Mono), a.Factors}
+	}
 	return Frac{r.paid(a.Coef.Mul(b.Coef)), a.Mono.mul(b.Mono), mergeFactors(a.Factors, b.Factors, func(x, y int) int {
 		if max(x+y, -x-y) > mostExponent {
 			panic(ErrBudget)
@@ -280,6 +305,9 @@ func (r *Ring) reduced(p Poly) Frac {
 func (r *Ring) appendExpansion(out Poly, f Frac) Poly {
 	if len(f.Factors) == 0 {
 		return append(out, Summand{f.Coef, f.Mono})
+	}
+	if len(f.Factors) == 1 && f.Factors[0].Exp == 1 { // a monomial keeps the order of the summands
+		return r.appendProduct(out, Poly{{f.Coef, f.Mono}}, f.Factors[0].Base.Poly)
 	}
 	p := Poly{{f.Coef, f.Mono}}
 	for _, factor := range f.Factors {

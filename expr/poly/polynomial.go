@@ -192,13 +192,40 @@ func (p Poly) By(v Var) []Coefficient {
 
 // Vars lists the variables of p, latest first.
 func (p Poly) Vars() []Var {
-	var vars []Var
+	vars := make([]Var, 0, 2*len(p))
 	for _, s := range p {
 		for _, power := range s.Mono {
 			vars = append(vars, power.Var)
 		}
 	}
+	return latestFirst(vars)
+}
+
+func latestFirst(vars []Var) []Var {
 	slices.Sort(vars)
 	slices.Reverse(vars)
-	return slices.Compact(vars)
+	return slices.Clip(slices.Compact(vars))
+}
+
+// Minus is p − c·q.
+func (p Poly) Minus(c Q, q Poly) Poly {
+	out := make(Poly, 0, len(p)+len(q))
+	for len(q) > 0 {
+		order := -1
+		if len(p) > 0 {
+			order = p[0].Mono.compare(q[0].Mono)
+		}
+		if order > 0 {
+			out, p = append(out, p[0]), p[1:]
+			continue
+		}
+		next := Summand{q[0].Coef.Mul(c).Neg(), q[0].Mono}
+		if q = q[1:]; order == 0 {
+			next.Coef, p = next.Coef.Add(p[0].Coef), p[1:]
+		}
+		if next.Coef.Sign() != 0 {
+			out = append(out, next)
+		}
+	}
+	return append(out, p...)
 }

@@ -88,7 +88,12 @@ func (q Q) Inv() Q {
 }
 
 // Neg is −q.
-func (q Q) Neg() Q { return q.Mul(Q{n: -1}) }
+func (q Q) Neg() Q {
+	if q.big != nil {
+		return Q{big: new(big.Rat).Neg(q.big)}
+	}
+	return Q{n: -q.n, d1: q.d1}
+}
 
 // Sub is q − r.
 func (q Q) Sub(r Q) Q { return q.Add(r.Neg()) }

@@ -77,7 +77,9 @@ type Primitive struct {
 	Poly
 	id      int
 	sample  float64
-	factors []Factor // nil until it is factored
+	vars    []Var
+	alone   [1]Factor // itself to the first power
+	factors []Factor  // nil until it is factored
 }
 
 // Frac splits p, which must be collected, into its content and a primitive polynomial.
@@ -98,7 +100,7 @@ func (r *Ring) Frac(p Poly) Frac {
 	for i, s := range p {
 		rest[i] = Summand{s.Coef.Quo(content.Coef), s.Mono.quo(content.Mono)}
 	}
-	content.Factors = []Factor{{r.intern(rest), 1}}
+	content.Factors = r.intern(rest).alone[:]
 	return content
 }
 
@@ -114,7 +116,8 @@ func (r *Ring) intern(p Poly) *Primitive {
 			return known
 		}
 	}
-	made := &Primitive{Poly: p, id: r.count, sample: sample}
+	made := &Primitive{Poly: p, id: r.count, sample: sample, vars: p.Vars()}
+	made.alone[0] = Factor{made, 1}
 	r.count++
 	r.known[key] = append(r.known[key], made)
 	return made
@@ -124,7 +127,11 @@ func (r *Ring) sampleOf(p Poly) (total float64) {
 	for _, s := range p {
 		product := s.Coef.Float()
 		for _, power := range s.Mono {
-			product *= math.Pow(r.vars[power.Var].sample, power.Exp.Float())
+			if x := r.vars[power.Var].sample; power.Exp.Is(1) {
+				product *= x
+			} else {
+				product *= math.Pow(x, power.Exp.Float())
+			}
 		}
 		total += product
 	}

@@ -1,6 +1,7 @@
 package normal
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -16,29 +17,36 @@ type bound struct {
 
 // boundsOf solves for v each fact that is linear in it, and adds the bounds of its function.
 func (sc *Scope) boundsOf(v poly.Var) []bound {
-	if bounds, ok := sc.bounds[v]; ok {
-		return bounds
+	bounds, known := sc.bounds[v]
+	if !known {
+		var settled bool
+		if bounds, settled = sc.solvedFacts(v); settled {
+			if sc.bounds == nil {
+				sc.bounds = map[poly.Var][]bound{}
+			}
+			sc.bounds[v] = slices.Clip(bounds)
+		}
 	}
-	var bounds []bound
-	cuts := sc.cuts
+	return append(bounds, sc.intrinsicBounds(v)...)
+}
+
+// solvedFacts is not settled if the sign of a coefficient might be found when asked at another time.
+func (sc *Scope) solvedFacts(v poly.Var) (bounds []bound, settled bool) {
+	settled = true
 	for _, known := range sc.facts {
 		if !slices.ContainsFunc(known.poly, func(s poly.Summand) bool { return s.Mono.Exp(v).Sign() != 0 }) {
 			continue
 		}
 		if c, ok := sc.coefficients(sc.Frac(known.poly), v); ok && len(c) == 2 {
+			cuts := sc.cuts
 			if slope := sc.Signs(c[1]); slope.strict() {
 				bounds = append(bounds, bound{sc.Quo(c[0].Neg(), c[1]), slope.side(), known.strict})
+			} else if sc.cuts != cuts && sc.depth > 2 {
+				settled = false
 			}
 		}
 	}
-	bounds = append(bounds, sc.intrinsicBounds(v)...)
-	if sc.bounds == nil {
-		sc.bounds = map[poly.Var][]bound{}
-	}
-	if sc.cuts == cuts {
-		sc.bounds[v] = bounds
-	}
-	return bounds
+	return bounds, settled
 }
 
 // side is 1 for signs that are not negative, −1 for those that are not positive, and otherwise 0.
@@ -57,7 +65,12 @@ func (sc *Scope) fromBelow(f Frac) Signs {
 	signs, tries := AnySign, 0
 	p, _ := sc.Expand(f)
 	isLinear := sc.isLinear(p)
-	if !isLinear {
+	if isLinear {
+		var curved bool
+		if signs = sc.eliminate(p, 0, &curved); signs == Positive || !curved {
+			return signs
+		}
+	} else {
 		for _, known := range sc.facts { // f is a multiple of a fact, give or take a number
 			scale := p[0].Coef.Quo(known.poly[0].Coef)
 			if gap := sc.Sub(f, sc.Frac(known.poly).Scale(scale)); scale.Sign() > 0 && gap.IsConst() && gap.Coef.Sign() >= 0 {
@@ -81,6 +94,36 @@ func (sc *Scope) fromBelow(f Frac) Signs {
 		// In a linear problem the order of elimination makes no difference.
 		if tries++; isLinear {
 			break
+		}
+	}
+	return signs
+}
+
+// eliminate bounds a linear polynomial from below by taking away positive multiples of linear facts,
+// each at most once, until a number is left. It sets curved if it passes over another kind of fact.
+func (sc *Scope) eliminate(p poly.Poly, used uint64, curved *bool) Signs {
+	switch {
+	case len(p) == 0:
+		return Nonnegative
+	case len(p[0].Mono) == 0 && p[0].Coef.Sign() > 0:
+		return Positive
+	case len(p[0].Mono) == 0 || bits.OnesCount64(used) > deepestSignProof:
+		return AnySign
+	}
+	v, signs := p[0].Mono[0].Var, AnySign
+	sc.instantiate(v)
+	for i, known := range sc.facts {
+		at := slices.IndexFunc(known.poly, func(s poly.Summand) bool { return s.Mono.Exp(v).Sign() != 0 })
+		if at < 0 || used&(1<<(i%64)) != 0 {
+			continue
+		}
+		if *curved = *curved || !known.linear; known.linear && known.poly[at].Coef.Sign() == p[0].Coef.Sign() {
+			sc.Spend(1)
+			rest := sc.eliminate(p.Minus(p[0].Coef.Quo(known.poly[at].Coef), known.poly), used|1<<(i%64), curved)
+			if rest == Positive || rest == Nonnegative && known.strict {
+				return Positive
+			}
+			signs &= rest
 		}
 	}
 	return signs

@@ -20,7 +20,7 @@ func (sc *Scope) IsInteger(f Frac) bool {
 
 // isFractional reports whether f is a whole number plus a fraction.
 func (sc *Scope) isFractional(f Frac) bool {
-	if len(sc.integers) == 0 {
+	if len(sc.integers) == 0 || f.Coef.IsInt() && isPolynomial(f) && sc.isWholePolynomial(f) {
 		return false
 	}
 	offset := sc.offset(f)

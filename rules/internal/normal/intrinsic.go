@@ -96,6 +96,20 @@ func (sc *Scope) binderSigns(t *expr.Term) Signs {
 
 // intrinsicBounds are the bounds that an atom's function puts on it.
 func (sc *Scope) intrinsicBounds(v poly.Var) []bound {
+	bounds, known := sc.natural[v]
+	if !known {
+		cuts := sc.cuts
+		if bounds = sc.findIntrinsicBounds(v); sc.cuts == cuts || sc.atoms[v].op.IsBinder() {
+			if sc.natural == nil {
+				sc.natural = map[poly.Var][]bound{}
+			}
+			sc.natural[v] = bounds
+		}
+	}
+	return bounds
+}
+
+func (sc *Scope) findIntrinsicBounds(v poly.Var) []bound {
 	between := func(low, high Frac, strict bool) []bound { return []bound{{low, 1, strict}, {high, -1, strict}} }
 	a := sc.atoms[v]
 	var bounds []bound
@@ -127,7 +141,7 @@ func (sc *Scope) intrinsicBounds(v poly.Var) []bound {
 		}
 	case expr.OpSum:
 		bounds = sc.sumBounds(a.term)
-	case expr.OpSym, expr.OpIndex:
+	case expr.OpSym, expr.OpIndex, expr.OpApply, expr.OpBlank:
 		return nil
 	}
 	if signs := sc.intrinsicSigns(v); signs.side() != 0 {

@@ -67,9 +67,9 @@ func (sc *Scope) fit(s *sample) bool {
 
 func (sc *Scope) leaves(vars []poly.Var, visit func(poly.Var)) {
 	for _, v := range vars {
-		if a := sc.atoms[v]; a.op == expr.OpSym || a.op == expr.OpIndex {
+		if a := sc.atoms[v]; a.isLeaf() {
 			visit(v)
-		} else if !a.op.IsBinder() {
+		} else {
 			for _, arg := range a.args {
 				sc.leaves(arg.Vars(), visit)
 			}
@@ -104,26 +104,42 @@ func (sc *Scope) sampledAtom(s *sample, v poly.Var) float64 {
 		}
 		return value
 	}
-	switch f := sampledFunctions[a.op]; {
-	case a.arity < 0:
+	switch {
 	case a.op == expr.OpPi:
 		return math.Pi
-	case f != nil:
-		return f(arg(0))
 	case a.op == expr.OpPow && a.name == root:
 		return arg(0)
 	case a.op == expr.OpPow:
 		return math.Pow(arg(0), arg(1))
-	case a.op == expr.OpSym || a.op == expr.OpIndex:
-		if _, drawn := s.values[v]; !drawn {
-			s.seed = s.seed*6364136223846793005 + 1442695040888963407
-			u := float64(s.seed>>40)/(1<<23) - 1
-			s.values[v] = math.Copysign(math.Exp(6*math.Abs(u)-3), u)
-			if slices.ContainsFunc(sc.integers, func(f Frac) bool { return poly.Same(f, poly.Of(v)) }) {
-				s.values[v] = math.Round(s.values[v])
-			}
-		}
-		return s.values[v]
+	case !a.isLeaf():
+		return sampledFunctions[a.op](arg(0))
 	}
-	return math.NaN()
+	value, drawn := s.values[v]
+	if !drawn {
+		s.seed = s.seed*6364136223846793005 + 1442695040888963407
+		u := float64(s.seed>>40)/(1<<23) - 1
+		value = math.Copysign(math.Exp(6*math.Abs(u)-3), u)
+		if slices.ContainsFunc(sc.integers, func(f Frac) bool { return poly.Same(f, poly.Of(v)) }) {
+			value = math.Round(value)
+		}
+		s.values[v] = math.NaN() // while the bounds of its function are looked up
+		for _, b := range sc.intrinsicBounds(v) {
+			if !b.value.IsZero() {
+				return math.NaN()
+			}
+			value = math.Copysign(value, float64(b.side))
+		}
+		s.values[v] = value
+	}
+	return value
+}
+
+// isLeaf reports whether an atom is sampled as if it were a symbol.
+func (a *atom) isLeaf() bool {
+	return a.op != expr.OpPi && a.op != expr.OpPow && sampledFunctions[a.op] == nil
+}
+
+// hasSums reports whether f has two sums or integrals.
+func (sc *Scope) hasSums(f Frac) bool {
+	return len(slices.DeleteFunc(slices.Clone(f.Vars()), func(v poly.Var) bool { return !sc.atoms[v].op.IsBinder() })) > 1
 }

@@ -18,6 +18,7 @@ type Scope struct {
 	memos   map[uint64]memo
 	signs   map[signQuery]Signs
 	bounds  map[poly.Var][]bound
+	natural map[poly.Var][]bound
 	samples []*sample
 	related []*Scope
 	unmet   []*expr.Term
@@ -38,6 +39,7 @@ type knowledge struct {
 type fact struct {
 	poly   poly.Poly
 	strict bool
+	linear bool // in symbols and members of families
 }
 
 // Assume returns a scope with more hypotheses.
@@ -226,7 +228,7 @@ func Props(notes []Note, kind NoteKind) []*expr.Term {
 // forgetDoubts drops the answers about signs that a new fact may improve.
 func (sc *Scope) forgetDoubts() {
 	maps.DeleteFunc(sc.signs, func(_ signQuery, s Signs) bool { return s != 0 && !s.strict() })
-	sc.bounds, sc.samples = nil, nil
+	sc.bounds, sc.natural, sc.samples = nil, nil, nil
 }
 
 func (sc *Scope) learnNonzero(f Frac) {
@@ -281,7 +283,7 @@ func (sc *Scope) learnSign(f Frac, strict bool) bool {
 		rest, strict = sc.plus(rest, -1), false
 	}
 	if p, below := sc.Expand(rest); below.Is(1) && len(p) > 0 {
-		sc.facts = append(sc.facts, fact{p, strict})
+		sc.facts = append(sc.facts, fact{p, strict, sc.isLinear(p)})
 	}
 	sc.forgetDoubts()
 	sc.Attempt(func() {

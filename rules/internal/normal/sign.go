@@ -87,6 +87,9 @@ func (sc *Scope) narrow(f Frac, unwanted Signs) Signs {
 	}
 	sc.Spend(1)
 	var open []part
+	if _, isVar := f.Var(); isVar {
+		return sc.search(f, Nonzero)
+	}
 	for _, p := range sc.parts(f) {
 		if evident := sc.evident(p.base).pow(p.exp); evident.strict() {
 			signs = signs.times(evident)
@@ -98,19 +101,23 @@ func (sc *Scope) narrow(f Frac, unwanted Signs) Signs {
 	if len(open) == 1 && !isEven(open[0].exp) {
 		direction = unwanted.times(outer)
 	}
-	odd, even := poly.One, Positive
+	var odd []Frac
+	even := Positive
 	for _, p := range open {
 		own := sc.search(p.base, direction).pow(p.exp)
 		if signs = signs.times(own); p.exp.IsInt() && !isEven(p.exp) {
-			odd = sc.Mul(odd, p.base)
+			odd = append(odd, p.base)
 		} else {
 			even = even.times(own)
 		}
 	}
 	// A hypothesis such as ab > 0 speaks of the product alone.
-	if signs&Nonzero == Nonzero && len(odd.Mono)+len(odd.Factors) > 1 {
+	if signs&Nonzero == Nonzero && len(odd) > 1 {
 		for _, known := range sc.facts {
-			if ratio := sc.Quo(odd, sc.Frac(known.poly)); ratio.IsConst() {
+			if known.linear {
+				continue
+			}
+			if ratio := sc.Quo(sc.Mul(odd...), sc.Frac(known.poly)); ratio.IsConst() {
 				signs &= outer.times(even).times(signOf(ratio.Coef)).times(known.signs())
 			}
 		}
@@ -250,7 +257,9 @@ func (sc *Scope) search(base Frac, unwanted Signs) Signs {
 	if unwanted&Positive != 0 && !signs.strict() && (unwanted == Positive || signs != Nonnegative) {
 		signs &= sc.fromBelow(base.Neg()).neg()
 	}
-	if (unwanted != 0 || signs&Zero != 0 && len(sc.nonzero) > 0 && !isVar && len(query.p.Poly) == 2) && !signs.strict() && sc.depth <= 4 {
+	// A transform may also show that two terms differ, or join sums that the samples took to be independent.
+	mayHelp := unwanted != 0 || !isVar && (signs&Zero != 0 && len(query.p.Poly) == 2 || sc.depth == 1 && sc.hasSums(base))
+	if mayHelp && !signs.strict() && sc.depth <= 4 {
 		if sc.depth == 1 {
 			sc.effort = 0
 		}

@@ -17,7 +17,7 @@ func (sc *Scope) solve(f Frac, left *expr.Term) bool {
 			rest = sc.Mul(rest, p.base)
 		}
 	}
-	vars := rest.Vars()
+	vars := slices.Clone(rest.Vars())
 	sc.Attempt(func() {
 		if v, ok := sc.Normal(left).Var(); ok && slices.Contains(vars, v) {
 			vars = slices.Insert(vars, 0, v)

@@ -15,7 +15,8 @@ func (sc *Scope) vanishes(f Frac) bool {
 		return true
 	}
 	p, _ := sc.Expand(f)
-	if len(p) > 200 || !sc.hasEquations() && sc.seenSigns(p) != 0 {
+	hasBinder := slices.ContainsFunc(f.Vars(), func(v poly.Var) bool { return sc.atoms[v].op.IsBinder() })
+	if len(p) > 200 || !hasBinder && !sc.hasEquations() && sc.seenSigns(p) != 0 {
 		return false
 	}
 	isZero := func(form func() Frac) bool {
