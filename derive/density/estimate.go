@@ -3,10 +3,8 @@ package density
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
@@ -40,6 +38,7 @@ func (s *session) estimate(d *Derivation) error {
 			firstErr = cmp.Or(firstErr, err)
 			continue
 		}
+		m.steps.Given = s.positiveShares()
 		d.use(m.steps)
 		d.use(steps...)
 		part := Part{Quantity: s.hat(name, d), Parameter: name, Statistics: m.statistics, Summary: resting(cases, theoremsOf(d.Chains)...)}
@@ -59,7 +58,7 @@ func (s *session) estimate(d *Derivation) error {
 		})
 	}
 	if len(d.Parts) == 0 {
-		return fmt.Errorf("found no closed form for the estimate: %w", firstErr)
+		return firstErr
 	}
 	known := slices.DeleteFunc(slices.Clone(s.Parameters), func(name string) bool {
 		return slices.ContainsFunc(d.Parts, func(p Part) bool { return p.Parameter == name })
@@ -70,7 +69,7 @@ func (s *session) estimate(d *Derivation) error {
 		}
 	}
 	if len(known) > 0 {
-		d.Remark = "This takes " + strings.Join(mapped(known, func(name string) string { return inline(expr.Sym(name)) }), " and ") + " as known."
+		d.Remark = "This takes " + listed(mapped(mapped(known, expr.Sym), inline)) + " as known."
 	}
 	return nil
 }

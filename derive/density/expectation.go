@@ -40,8 +40,13 @@ func (s *session) evaluate(c *Chain, in setting) error {
 		if s.Closed(whole) && in.prove(expr.Defined(whole)) != nil {
 			return nil
 		}
-		if in.prove(expr.Eq(whole, expr.Inf)) != nil {
-			return fmt.Errorf("%s diverges", latex.Unicode(c.Start))
+		if theorem := in.prove(expr.Eq(whole, expr.Inf)); theorem != nil {
+			c.link(expr.Inf, "it diverges", theorem)
+			return nil
+		}
+		if whole.Op() == expr.OpIntegral && expr.Infinity(whole.Arg(1)) != 0 && expr.Infinity(whole.Arg(2)) != 0 &&
+			in.prove(expr.Eq(expr.Integral(whole.Name(), expr.Zero, expr.Inf, whole.Body()), expr.Inf)) != nil {
+			return fmt.Errorf("%s has no finite value: the integral diverges on the right", latex.Unicode(c.Start))
 		}
 		return noClosedForm(c.Start)
 	}
@@ -102,7 +107,7 @@ func (s *session) validate() ([]*rules.Theorem, error) {
 		return nil, fmt.Errorf("cannot prove that the total is 1: %w", err)
 	case c.End().IsInt(1) && len(c.Given) > 0:
 		return nil, fmt.Errorf("the total is 1 only if %s; assume that", latex.Unicode(expr.And(c.Given...)))
-	case s.prover.Decide(expr.Eq(c.End(), expr.One), s.assume(c.Given...).given...).Verdict != derive.Wrong:
+	case expr.Infinity(c.End()) == 0 && s.prover.Decide(expr.Eq(c.End(), expr.One), s.assume(c.Given...).given...).Verdict != derive.Wrong:
 		return nil, fmt.Errorf("cannot prove that the total, %s, is 1", latex.Unicode(c.End()))
 	}
 	return nil, fmt.Errorf("this is no density: its total is %s, not 1", latex.Unicode(c.End()))
@@ -134,7 +139,9 @@ func (s *session) normalization(d *Derivation) error {
 	general := &d.conclude(c).Cases[0]
 	general.Theorems = append(general.Theorems, sign)
 	s.atEnds(d, func(*expr.Term) *expr.Term { return expr.One })
-	if !c.End().IsInt(1) {
+	if expr.Infinity(c.End()) != 0 {
+		d.Remark = "No constant makes the formula a density."
+	} else if !c.End().IsInt(1) {
 		d.Remark = "The total is not 1. The constant that makes the formula a density is " +
 			inline(tidy(s.assume(c.Given...).scope, expr.Div(expr.One, c.End()))) + "."
 	}
@@ -149,6 +156,9 @@ func (s *session) combine(d *Derivation, c *Chain) error {
 		found, err := s.expect(e.Arg(0), d.Given...)
 		if err != nil {
 			return err
+		}
+		if expr.Infinity(found.End()) != 0 {
+			return fmt.Errorf("it does not exist, because %s is infinite", latex.Unicode(e))
 		}
 		d.use(found)
 		c.Given = appendNew(c.Given, found.Given...)

@@ -1,10 +1,12 @@
 package density
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/rules"
 )
 
 // expectSum extends a chain that ends in E[t] to multiples of the expectations of
@@ -35,14 +37,18 @@ func (s *session) expectSum(d *Derivation, c *Chain, expansion *expr.Term, move 
 		return a
 	})
 	whole := len(c.Links)
+	var failure error
 	if linear := unconditional(s.prover.Prove(expr.Eq(expectation(recombined(symbolic, identity)), recombined(symbolic, expectation)), given...)); linear != nil {
 		c.link(recombined(summands, expectation), "take the constants out of the expectation", linear)
-		if err := s.combine(d, c); err == nil {
+		if failure = s.combine(d, c); failure == nil {
 			return nil
 		}
 	}
 	c.Links, c.Given = c.Links[:whole], nil // the parts may have no closed form where the whole has
-	return s.combine(d, c)
+	if err := s.combine(d, c); err != nil {
+		return cmp.Or(failure, err)
+	}
+	return nil
 }
 
 func identity(t *expr.Term) *expr.Term { return t }
@@ -74,13 +80,33 @@ func slope(in setting, c *Chain, logarithm *expr.Term) error {
 	variable := c.End().Arg(1)
 	in.offer(c, expr.Deriv(logarithm, variable), "expand the logarithm")
 	derivative := total(mapped(expr.Operands(expr.OpAdd, logarithm), func(t *expr.Term) *expr.Term {
-		return tidy(in.scope, expr.Diff(t, variable, nil))
+		return keepingPowers(in.scope, expr.Diff(t, variable, nil), t)
 	})...)
-	if whole := tidy(in.scope, derivative); whole.Size() < derivative.Size() {
+	if whole := tidy(in.scope, derivative); whole.Size() < derivative.Size() && powerOfRatio(logarithm) == nil {
 		derivative = whole
 	}
 	if !in.offer(c, derivative, "differentiate") {
 		return unproved(expr.Eq(c.End(), derivative))
+	}
+	return nil
+}
+
+// keepingPowers tidies the derivative of t, with a power such as (x/s)ᵏ in t left whole: xᵏ alone may overflow.
+func keepingPowers(scope *rules.Scope, derivative, t *expr.Term) *expr.Term {
+	plain := tidy(scope, derivative)
+	if p := powerOfRatio(t); p != nil {
+		if rest := tidy(scope, expr.Div(derivative, p)); rest.Size() < plain.Size() {
+			return times(rest, p)
+		}
+	}
+	return plain
+}
+
+func powerOfRatio(t *expr.Term) *expr.Term {
+	for part := range t.All() {
+		if part.Op() == expr.OpPow && part.Arg(0).Op() == expr.OpDiv && !isConstant(part.Arg(1)) {
+			return part
+		}
 	}
 	return nil
 }
@@ -136,10 +162,11 @@ func (s *session) fisher(d *Derivation) error {
 		return err
 	}
 	d.use(scores.Chains...)
-	for i, a := range names {
+	d.Remark = "The rows and columns are for " + listed(mapped(mapped(names, expr.Sym), inline)) + "."
+	for i := range names {
 		for j, b := range names[i:] {
 			first, second := scores.Parts[i].Cases[0].Value, scores.Parts[i+j].Cases[0].Value
-			c := &Chain{Start: expr.Apply(`\mathcal{I}`, expr.Sym(a), expr.Sym(b))}
+			c := &Chain{Start: expr.Index(`\mathcal{I}`, expr.Int(int64(i+1)), expr.Int(int64(i+j+1)))}
 			if s.Formula.Uses(expr.OpAbs) {
 				c.write(expectation(expr.Mul(first, second)), "definition of the Fisher information")
 				err = s.combine(d, c)

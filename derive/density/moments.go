@@ -97,15 +97,11 @@ func (s *session) generatingFunction(d *Derivation) error {
 
 var errVector = errors.New("this goal is for a density of one number, and this one is of a vector")
 
-// linear extends a chain by the linearity of expectation in the random variable x.
-// That needs the expectations in the new line to exist, which evaluating them will show.
-func (s setting) linear(c *Chain, x, to *expr.Term, move string) error {
-	if to.Equal(c.End()) {
-		return nil
-	}
-	claim := expr.Eq(c.End(), to)
-	given := appendNew(s.given, expr.Call(expr.OpRandom, x))
-	theorem := unconditional(s.prover.Prove(claim, appendNew(given, mapped(expectationsIn(to), expr.Defined)...)...))
+// linear extends a chain that ends in a name for E[body] by the linearity of expectation in the random
+// variable x. That needs the expectations in the new line to exist, which evaluating them will show.
+func (s setting) linear(c *Chain, x, body, to *expr.Term, move string) error {
+	claim := expr.Eq(expectation(body), to)
+	theorem := s.assume(append(mapped(expectationsIn(to), expr.Defined), expr.Call(expr.OpRandom, x))...).prove(claim)
 	if theorem == nil {
 		return unproved(claim)
 	}
@@ -119,14 +115,21 @@ func (s *session) variance(d *Derivation) error {
 	x := s.component(d, "j")
 	square := expr.Pow(x, expr.Two)
 	c := &Chain{Start: expr.Apply(`\mathrm{Var}`, x)}
-	c.write(expectation(expr.Pow(centred(x), expr.Two)), "definition of variance")
-	if err := s.linear(c, x, expr.Sub(expectation(square), expr.Pow(expectation(x), expr.Two)), "expand the square"); err != nil {
+	if err := s.linear(c, x, expr.Pow(centred(x), expr.Two), expr.Sub(expectation(square), expr.Pow(expectation(x), expr.Two)), "expand the square of the deviation from the mean"); err != nil {
 		return err
+	}
+	mean, err := s.expect(x, d.Given...)
+	if err != nil {
+		return err
+	}
+	if second, err := s.expect(square, d.Given...); err == nil && expr.Infinity(second.End()) != 0 && expr.Infinity(mean.End()) == 0 {
+		d.use(mean, second)
+		d.Parts = []Part{{Quantity: c.Start, Cases: []Case{{mean.Given, expr.Inf, theoremsOf(d.Chains)}}}}
+		return nil
 	}
 	if err := s.combine(d, c); err != nil {
 		return err
 	}
-	mean, _ := s.expect(x)
 	for _, diverges := range s.infinite(d, square, c.Given, mean.Given...) {
 		diverges.Theorems = append(diverges.Theorems, theoremsOf([]*Chain{mean})...)
 		d.Parts[0].Cases = append(d.Parts[0].Cases, diverges)
@@ -141,8 +144,7 @@ func (s *session) covariance(d *Derivation) error {
 	}
 	x, y := s.component(d, "j"), s.component(d, "l")
 	c := &Chain{Start: expr.Apply(`\mathrm{Cov}`, x, y)}
-	c.write(expectation(expr.Mul(centred(x), centred(y))), "definition of covariance")
-	if err := s.linear(c, x, expr.Sub(expectation(expr.Mul(x, y)), expr.Mul(expectation(x), expectation(y))), "multiply out"); err != nil {
+	if err := s.linear(c, x, expr.Mul(centred(x), centred(y)), expr.Sub(expectation(expr.Mul(x, y)), expr.Mul(expectation(x), expectation(y))), "multiply out the deviations from the means"); err != nil {
 		return err
 	}
 	return s.combine(d, c)
@@ -162,16 +164,20 @@ func (s *session) standardised(d *Derivation, name string, k int64) error {
 	}
 	d.use(spread.Chains...)
 
-	// The binomial theorem; its last two terms are both multiples of μᵏ.
+	mean, _ := s.expect(x)
 	var terms []*expr.Term
 	coefficient := int64(1)
-	for i := range k - 1 {
-		terms = append(terms, times(expr.Int(coefficient), power(expectation(x), expr.Int(i)), expectation(power(x, expr.Int(k-i)))))
+	for i := range k + 1 {
+		moment := expr.One
+		if i < k {
+			moment = expectation(power(x, expr.Int(k-i)))
+		}
+		terms = append(terms, times(expr.Int(coefficient), power(mean.End(), expr.Int(i)), moment))
 		coefficient = -coefficient * (k - i) / (i + 1)
 	}
-	terms = append(terms, times(expr.Int(coefficient-coefficient/k), expr.Pow(expectation(x), expr.Int(k))))
-	central := &Chain{Start: expectation(expr.Pow(centred(x), expr.Int(k)))}
-	if err := s.linear(central, x, total(terms...), "expand the power"); err != nil {
+	deviation := expr.Pow(total(x, negated(mean.End())), expr.Int(k))
+	central := &Chain{Start: expectation(deviation), Given: mean.Given}
+	if err := s.assume(slices.Concat(d.Given, mean.Given)...).linear(central, x, deviation, total(terms...), "expand by the binomial theorem"); err != nil {
 		return err
 	}
 	if err := s.combine(d, central); err != nil {
@@ -180,8 +186,7 @@ func (s *session) standardised(d *Derivation, name string, k int64) error {
 
 	exponent, variance := expr.Frac(k, 2), spread.Parts[0]
 	c := &Chain{Start: expr.Apply(name, x), Given: central.Given}
-	c.write(expr.Div(central.Start, expr.Pow(variance.Quantity, exponent)), "definition")
-	c.write(expr.Div(central.End(), expr.Pow(variance.Cases[0].Value, exponent)), "put in the moments")
+	c.write(expr.Div(central.End(), power(variance.Cases[0].Value, exponent)), "the central moment over a power of the variance")
 	// A variance is never negative, but the sign prover may not see that in its formula.
 	if positive := expr.Gt(variance.Cases[0].Value, expr.Zero); s.assume(c.Given...).prove(positive) == nil {
 		c.Given = appendNew(c.Given, positive)

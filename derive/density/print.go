@@ -95,7 +95,7 @@ func (p *Printout) write(out style) {
 			if !slices.Contains(shown, c) {
 				shown = append(shown, c)
 				out.paragraph(assume(slices.Concat(answer.Given, c.Given)) + c.Lead)
-				out.chain(c)
+				out.chain(d.unambiguous(c))
 			}
 		}
 		for _, part := range answer.Parts {
@@ -110,6 +110,26 @@ func (p *Printout) write(out style) {
 	}
 }
 
+// unambiguous writes as an integral or a sum each expectation in which a reader could
+// not tell what is random: one that has other names than the variable in it.
+func (d *Density) unambiguous(c *Chain) *Chain {
+	explicit := func(t *expr.Term) *expr.Term {
+		return expr.Rewrite(t, func(part *expr.Term) *expr.Term {
+			if part.Op() != expr.OpExpect || d.IsFamily(d.Variable) && part.Arg(0).Size() < 6 {
+				return part
+			}
+			if len(d.Parameters) > 0 && slices.Equal(expr.FreeSymbols(part), []string{d.Variable}) {
+				return part
+			}
+			return d.over(expr.Mul(part.Arg(0), d.Formula))
+		})
+	}
+	if expr.Infinity(c.End()) != 0 && c.Start.Op() == expr.OpExpect { // an expectation is written only where it exists
+		c = &Chain{Start: c.Links[0].To, Links: c.Links[1:]}
+	}
+	return &Chain{Start: explicit(c.Start), Links: mapped(c.Links, func(l Link) Link { return Link{l.Relation, explicit(l.To), l.Move, l.Theorem} })}
+}
+
 func anyReal(d *Density) string {
 	if len(d.inside()) > 0 {
 		return ""
@@ -122,11 +142,15 @@ func sentence(before string, props []*expr.Term, after string) string {
 	if len(props) == 0 {
 		return ""
 	}
-	items := ranges(mapped(props, unquantified))
+	return before + listed(ranges(mapped(props, unquantified))) + after
+}
+
+// listed joins items as "a, b and c".
+func listed(items []string) string {
 	if last := len(items) - 1; last > 0 {
-		return before + strings.Join(items[:last], ", ") + " and " + items[last] + after
+		return strings.Join(items[:last], ", ") + " and " + items[last]
 	}
-	return before + items[0] + after
+	return strings.Join(items, "")
 }
 
 // ranges prints propositions with those about one symbol together: 0 < x < 1, n ∈ ℕ.

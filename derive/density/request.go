@@ -52,7 +52,7 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 		return nil, errors.New("give --density, or name one in the library: " +
 			strings.Join(mapped(library.Densities(), func(d *library.Density) string { return d.Name }), ", "))
 	}
-	d, err := read(family, "p", r.Density, r.Variable, assumptions)
+	d, err := read(family, `\mathrm{Density}`, r.Density, r.Variable, assumptions)
 	if err == nil && r.Prior != "" {
 		d, err = r.prior(d, goals, assumptions)
 	}
@@ -114,7 +114,7 @@ func (r Request) prior(likelihood *Density, goals []Goal, assumptions []*expr.Te
 		return nil, errors.New("a prior that is a formula needs --parameter, to say what its variable is")
 	}
 	assumptions = slices.DeleteFunc(slices.Clone(assumptions), func(a *expr.Term) bool { return mentions(a, likelihood.Variable) })
-	prior, err := read(family, `\varphi`, r.Prior, r.Parameter, assumptions)
+	prior, err := read(family, `\mathrm{Prior}`, r.Prior, r.Parameter, assumptions)
 	if err != nil {
 		return nil, fmt.Errorf("in the prior: %w", err)
 	}

@@ -69,6 +69,9 @@ func recombined(summands []summand, statistic func(*expr.Term) *expr.Term) *expr
 		if s.statistic.IsInt(1) {
 			return s.coefficient
 		}
+		if s.coefficient.Uses(expr.OpLog) {
+			return times(statistic(s.statistic), s.coefficient)
+		}
 		return times(s.coefficient, statistic(s.statistic))
 	})...)
 }

@@ -128,7 +128,7 @@ func power(base, exponent *expr.Term) *expr.Term {
 	switch {
 	case exponent.IsInt(0):
 		return expr.One
-	case exponent.IsInt(1):
+	case exponent.IsInt(1) || base.IsInt(0) && exponent.Op() == expr.OpNum && exponent.Rat().Sign() > 0:
 		return base
 	case base.Equal(expr.Exp(expr.One)):
 		return expr.Exp(exponent)

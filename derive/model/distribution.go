@@ -36,7 +36,7 @@ func (b builder) distribution(i int) (*Distribution, error) {
 		return nil, err
 	}
 	answers := density.Derive(b.prover, d, append(goals, density.Goal{Name: "score"})...)
-	out.Gradient = gradient(d, answers[len(goals)])
+	out.Gradient = gradient(d, answers[len(goals)], out.LogDensity.When)
 	for k, answer := range answers[:len(goals)] {
 		if err := out.add(d, answer); err != nil {
 			return nil, &Error{spans[k], fmt.Errorf("cannot derive %s: %w", answer.Goal.Title(), err)}
@@ -109,12 +109,15 @@ func indices(d *density.Density, names []string) []Index {
 	return all
 }
 
-func gradient(d *density.Density, score *density.Derivation) []Result {
+// gradient holds where the general case of the log-density does, and the score's own conditions.
+func gradient(d *density.Density, score *density.Derivation, interior []*expr.Term) []Result {
 	results := make([]Result, len(d.Parameters))
 	for i, name := range d.Parameters {
 		results[i].Title = "the derivative in " + latex.Unicode(expr.Sym(name))
 		if k := slices.IndexFunc(score.Parts, func(p density.Part) bool { return p.Parameter == name }); k >= 0 {
-			results[i].Cases = casesOf(score.Parts[k].Cases)
+			c := Case(score.Parts[k].Cases[0])
+			c.When = slices.Concat(interior, slices.DeleteFunc(slices.Clone(c.When), func(p *expr.Term) bool { return slices.ContainsFunc(interior, p.Equal) }))
+			results[i].Cases = []Case{c}
 			if d.IsFamily(name) {
 				results[i].Indices = indices(d, score.Indices)
 			}
@@ -154,8 +157,8 @@ func (out *Distribution) add(d *density.Density, answer *density.Derivation) err
 		result := Result{Name: methodName(answer.Goal), Title: answer.Goal.Title(), Indices: indices(d, answer.Indices), Cases: casesOf(part.Cases)}
 		if len(answer.Parts) > 1 {
 			result.Title += ", at " + latex.Unicode(part.Quantity)
-			for _, parameter := range part.Quantity.Args() {
-				result.Name += fmt.Sprint(slices.Index(d.Parameters, parameter.Name()) + 1)
+			for _, subscript := range part.Quantity.Args() {
+				result.Name += subscript.String()
 			}
 		}
 		for _, name := range answer.Inputs {
