@@ -55,12 +55,11 @@ func (l *logDensity) declareBatch(b batch) {
 	dst, xs := jen.Id(f.claim("dst")), jen.Id(f.claim("xs"))
 	head.Id("LogProbs").Params(jen.List(dst, xs).Index().Float64())
 	scalar, i := jen.Id(l.self).Dot("LogProb"), jen.Id(f.claim("i"))
-	doc := comment{}.say("LogProbs sets dst[i] to the log-density at xs[i], within the error of [%s.LogProb]. "+
-		"dst may be xs itself. It panics if their lengths differ.", l.name)
+	doc := comment{}.say("LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics if their lengths differ.")
 	width, outcome := literal(1), jen.Add(xs).Index(i)
 	if len(l.Variable.Shape) > 0 {
-		doc = comment{}.say("LogProbs sets dst[i] to the log-density at row i of xs, within the error of [%s.LogProb]. "+
-			"xs holds len(dst) rows end to end, or else it panics. dst may be the start of xs.", l.name)
+		doc = comment{}.say("LogProbs sets dst[i] to the log-density at row i of xs. " +
+			"xs holds len(dst) rows end to end, or else it panics. dst may be the start of xs.")
 		width = l.width(f)
 		outcome = jen.Add(xs).Index(binary(atom(i), token.MUL, width), jen.Empty()).Index(jen.Empty(), width)
 	} else if l.Discrete {
@@ -72,6 +71,8 @@ func (l *logDensity) declareBatch(b batch) {
 		jen.For(jen.Add(i).Op(":=").Range().Add(dst)).Block(jen.Add(dst).Index(i).Op("=").Add(scalar).Call(outcome)),
 	}
 	if b != nil {
+		doc = doc.say("A long batch is computed in vectors. It keeps a value whose estimated error is within 16 units, "+
+			"and takes any other from [%s.LogProb], so the two may differ in the last digits.", l.name)
 		wide := atom(rtCall("Wide", jen.Len(dst)))
 		if l.regular != "" {
 			wide = binary(atom(place{l.self, l.regular}.code()), token.LAND, wide)

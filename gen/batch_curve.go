@@ -16,13 +16,13 @@ import (
 type curve struct {
 	*logDensity
 	interval
-	slope                 *expr.Term
+	slope, inverse        *expr.Term
 	logs                  []logTerm
 	weight, center, width *expr.Term // of the square; nil if there is none
 	rounded               bool
 }
 
-type logTerm struct{ weight, root *expr.Term }
+type logTerm struct{ weight, plus, root *expr.Term }
 
 // interior is what holds where the main case does.
 func (l *logDensity) interior() []*expr.Term {
@@ -33,7 +33,7 @@ func proved(claim *expr.Term, given []*expr.Term) bool {
 	return derive.Prover{}.Prove(claim, given...).Verdict == derive.Proved
 }
 
-// findCurve reads the log-density as logarithms of linear terms and a quadratic.
+// findCurve reads the log-density as logarithms of linear terms, and a quadratic or a reciprocal.
 // The kernel then shows that the two have the same derivative.
 func (l *logDensity) findCurve() batch {
 	in, ok := l.interval()
@@ -48,24 +48,29 @@ func (l *logDensity) findCurve() batch {
 		given = append(given, expr.Lt(x, in.high))
 	}
 	scope := derive.Prover{}.Scope(given...)
-	c := &curve{logDensity: l, interval: in, slope: expr.Zero}
-	var polynomial []*expr.Term
+	c := &curve{logDensity: l, interval: in, slope: expr.Zero, inverse: expr.Zero}
+	var others []*expr.Term
 	for _, s := range summands(l.formula.Cases[0].Value, expr.One, l.Variable) {
 		switch {
 		case s.body == nil:
 		case s.body.Op() != expr.OpLog:
-			polynomial = append(polynomial, s.term())
+			others = append(others, s.term())
 		case !c.addLog(scope, s.coefficient, s.body.Arg(0)):
 			return nil
 		}
 	}
-	if !c.addPolynomial(scope, expr.Add(polynomial...)) {
+	if rest := expr.Add(others...); !c.addPolynomial(scope, rest) && !c.addInverse(scope, rest) {
 		return nil
 	}
-	slopes, factors, places := []*expr.Term{c.slope}, []*expr.Term{c.slope}, []*expr.Term{}
-	for _, term := range c.logs {
-		slopes = append(slopes, expr.Div(term.weight, expr.Sub(x, term.root)))
-		factors, places = append(factors, term.weight), append(places, term.root)
+	slopes, factors, places := []*expr.Term{c.slope}, []*expr.Term{c.slope, c.inverse}, []*expr.Term{}
+	for i := range c.logs {
+		term := &c.logs[i]
+		if parts, _ := scope.Summands(term.weight); len(parts) == 2 && !isExact(scope, term.weight, true) {
+			term.weight, term.plus = parts[0], parts[1]
+		}
+		reach := expr.Sub(x, term.root)
+		slopes = append(slopes, expr.Div(expr.Add(term.weight, term.plus), reach), expr.Neg(expr.Div(c.inverse, expr.Pow(reach, expr.Two))))
+		factors, places = append(factors, term.weight, term.plus), append(places, term.root)
 	}
 	c.rounded = slices.ContainsFunc(factors, func(t *expr.Term) bool { return !isExact(scope, t, true) })
 	if c.weight != nil {
@@ -91,7 +96,7 @@ func (c *curve) addLog(scope *rules.Scope, weight, argument *expr.Term) bool {
 		c.logs = slices.Delete(c.logs, i, i+1)
 	}
 	weight = scope.Simplify(weight)
-	c.logs = append(c.logs, logTerm{weight, root})
+	c.logs = append(c.logs, logTerm{weight, expr.Zero, root})
 	return weight != nil && root != nil
 }
 
@@ -117,6 +122,15 @@ func (c *curve) addPolynomial(scope *rules.Scope, polynomial *expr.Term) bool {
 		}
 	}
 	return c.center != nil
+}
+
+// addInverse takes rest as a multiple of the reciprocal of what is in the only log.
+func (c *curve) addInverse(scope *rules.Scope, rest *expr.Term) bool {
+	if len(c.logs) != 1 {
+		return false
+	}
+	c.inverse = scope.Simplify(expr.Mul(rest, expr.Sub(expr.Sym(c.Variable.Name), c.logs[0].root)))
+	return c.inverse != nil && !mentions(c.inverse, c.Variable)
 }
 
 // isExact reports whether floating point computes t with no rounding: it is a short binary
@@ -151,9 +165,9 @@ func isExact(scope *rules.Scope, t *expr.Term, shifted bool) bool {
 }
 
 func (c *curve) run(p point, dst, xs []float64) {
-	shape := rt.Curve{Low: p.value(c.low), High: p.value(c.high), Slope: p.value(c.slope), Rounded: c.rounded}
+	shape := rt.Curve{Low: p.value(c.low), High: p.value(c.high), Slope: p.value(c.slope), Inverse: p.value(c.inverse), Rounded: c.rounded}
 	for _, term := range c.logs {
-		shape.Logs = append(shape.Logs, rt.LogTerm{Weight: p.value(term.weight), Root: p.value(term.root)})
+		shape.Logs = append(shape.Logs, rt.LogTerm{Weight: p.value(term.weight), Plus: p.value(term.plus), Root: p.value(term.root)})
 	}
 	if c.weight != nil {
 		shape.Square = rt.SquareTerm{Weight: p.value(c.weight), Center: p.value(c.center), Width: p.value(c.width)}
@@ -163,13 +177,16 @@ func (c *curve) run(p point, dst, xs []float64) {
 
 func (c *curve) code(f *frame, dst, xs, scalar jen.Code) []jen.Code {
 	field := func(name string, t *expr.Term) jen.Code { return jen.Id(name).Op(":").Add(f.number(t)) }
-	fields := []jen.Code{field("Low", c.low), field("High", c.high)}
-	if !c.slope.IsInt(0) {
-		fields = append(fields, field("Slope", c.slope))
+	optional := func(name string, t *expr.Term) jen.Code {
+		if t.IsInt(0) {
+			return jen.Null()
+		}
+		return field(name, t)
 	}
+	fields := []jen.Code{field("Low", c.low), field("High", c.high), optional("Slope", c.slope), optional("Inverse", c.inverse)}
 	if len(c.logs) > 0 {
 		fields = append(fields, jen.Id("Logs").Op(":").Index().Qual(runtimePath, "LogTerm").Values(mapped(c.logs, func(term logTerm) jen.Code {
-			return jen.Values(field("Weight", term.weight), field("Root", term.root))
+			return jen.Values(field("Weight", term.weight), optional("Plus", term.plus), field("Root", term.root))
 		})...))
 	}
 	if c.weight != nil {

@@ -72,8 +72,9 @@ func (b *Batch) Store(v *Lanes, scalar func(float64) float64) {
 }
 
 // mend computes the lanes that a kernel did not mark good. They still hold their input.
+// If they are the most, the next blocks are likely to go the same way, and it takes them over.
 func (b *Batch) mend(scalar func(float64) float64) {
-	good := &b.good
+	good, mended := &b.good, 0
 	clear(good[b.lanes()/4:])
 	for start := 0; start < b.size; start += 32 {
 		if binary.LittleEndian.Uint64(good[start/4:]) == 0x0f0f0f0f0f0f0f0f {
@@ -82,7 +83,13 @@ func (b *Batch) mend(scalar func(float64) float64) {
 		for i := start; i < min(start+32, b.size); i++ {
 			if good[i/4]>>(i%4)&1 == 0 {
 				b.dst[i] = scalar(b.xs[i])
+				mended++
 			}
+		}
+	}
+	if mended > blockSize/2 {
+		for end := min(len(b.xs), 16*blockSize); b.size < end; b.size++ {
+			b.dst[b.size] = scalar(b.xs[b.size])
 		}
 	}
 }

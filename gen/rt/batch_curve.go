@@ -6,7 +6,7 @@ import "math"
 //
 //	constant + Slope·x + Σ Weight·log|x − Root| + Weight·((x − Center)/Width)².
 //
-// It has at most two terms besides the slope. They may be huge and cancel, so they are not added up as written. The
+// It has at most two terms besides the slope, or else one log and Inverse/(x − Root). They may be huge and cancel, so they are not added up as written. The
 // curve is expanded about a point near its peak: the scalar function gives the
 // value there, the slopes of the terms are summed once in twice the precision,
 // and each lane adds only how far each term bends away from its tangent.
@@ -15,13 +15,16 @@ type Curve struct {
 	Slope     float64
 	Logs      []LogTerm
 	Square    SquareTerm
+	Inverse   float64
 	// Rounded says that the slope or a weight is not exact. The slopes then do not
 	// quite cancel, and only lanes near the peak stand.
 	Rounded bool
 }
 
-// A LogTerm is Weight·log|x − Root|.
-type LogTerm struct{ Weight, Root float64 }
+// A LogTerm is (Weight + Plus)·log|x − Root|. The weight may come in two parts so that it is not rounded.
+type LogTerm struct{ Weight, Root, Plus float64 }
+
+func (t LogTerm) weight() wide { return wideSum(t.Weight, t.Plus) }
 
 // A SquareTerm is Weight·((x − Center)/Width)². The zero SquareTerm is 0.
 type SquareTerm struct{ Weight, Center, Width float64 }
@@ -33,8 +36,8 @@ func (c Curve) Eval(dst, xs []float64, scalar func(float64) float64) {
 	if !square {
 		c.Square.Width = 1
 	}
-	if len(c.Logs) > 2 || len(c.Logs) == 2 && square {
-		panic("rt: a Curve has at most two terms besides its slope")
+	if len(c.Logs) > 2 || len(c.Logs) == 2 && square || c.Inverse != 0 && (len(c.Logs) != 1 || square || c.Slope != 0) {
+		panic("rt: a Curve has too many terms")
 	}
 	pivot := c.peak()
 	level, slope := scalar(pivot), c.slopeAt(pivot)
@@ -43,17 +46,17 @@ func (c Curve) Eval(dst, xs []float64, scalar func(float64) float64) {
 	if c.Rounded {
 		steepness := math.Abs(c.Slope)
 		for _, term := range c.Logs {
-			steepness += math.Abs(term.Weight / (pivot - term.Root))
+			steepness += math.Abs(term.weight().high / (pivot - term.Root))
 		}
 		b.low, b.high = max(b.low, pivot-tolerance/2/steepness), min(b.high, pivot+tolerance/2/steepness)
 	}
-	if square && math.Abs(c.Square.Weight) < 0x1p-1022 {
-		b.low = b.high // the weight has underflowed
+	if square && math.Abs(c.Square.Weight) < 0x1p-1022 || c.Inverse != 0 && math.Abs(pivot-c.Logs[0].Root) > 0x1p500 {
+		b.low = b.high // the weight has underflowed, or 1/(x − Root) might
 	}
 	var logs [2]struct{ weight, root, scale float64 }
 	for j, term := range c.Logs {
 		reach := pivot - term.Root
-		logs[j].weight, logs[j].root, logs[j].scale = exactWeight(term.Weight), term.Root, 1/reach
+		logs[j].weight, logs[j].root, logs[j].scale = exactWeight(term.weight().high), term.Root, 1/reach
 		// Keep (x − Root)/reach where the kernels' log is right.
 		near, far := math.FMA(reach, 0x1p-1000, term.Root), math.FMA(reach, 0x1p1000, term.Root)
 		b.low, b.high = max(b.low, min(near, far)), min(b.high, max(near, far))
@@ -61,6 +64,8 @@ func (c Curve) Eval(dst, xs []float64, scalar func(float64) float64) {
 	p, q := logs[0], logs[1]
 	for b.Next() {
 		switch n, good := b.lanes(), b.good[:]; {
+		case c.Inverse != 0:
+			inverseLanes(n, b.dst, b.xs, good, b.low, b.high, level, levelShare, pivot, slope, -p.weight, p.root, pivot-p.root)
 		case len(c.Logs) == 0:
 			parabolaLanes(n, b.dst, b.xs, good, b.low, b.high, level, levelShare, pivot, slope, c.Square.Weight, 1/c.Square.Width)
 		case len(c.Logs) == 2:
@@ -80,11 +85,14 @@ func exactWeight(weight float64) float64 { return pick(math.Abs(weight) < 0x1p52
 // peak is where the slope vanishes, if that takes no more than a quadratic, and otherwise an end.
 // Any point would give the right values; a poor one sends more lanes to the scalar function.
 func (c Curve) peak() float64 {
+	if c.Inverse != 0 {
+		return c.Logs[0].Root + c.Inverse/c.Logs[0].weight().high
+	}
 	// The slope in y = (x − Center)/Width is the ratio of these polynomials.
 	center, width := c.Square.Center, c.Square.Width
 	num, den := [3]float64{c.Slope * width, 2 * c.Square.Weight}, [3]float64{1}
 	for _, term := range c.Logs {
-		weight, root := term.Weight, (term.Root-center)/width
+		weight, root := term.weight().high, (term.Root-center)/width
 		if term.Root == c.Low || term.Root == c.High {
 			weight = max(weight, 1) // keeps the peak off an end where the log is infinite
 		}
@@ -108,11 +116,16 @@ func (c Curve) peak() float64 {
 	return pick(math.IsInf(c.Low, 0), c.High, c.Low)
 }
 
+// slopeAt is the derivative in x, or with an inverse in the ratio of that term to its value at x.
 func (c Curve) slopeAt(x float64) float64 {
+	if c.Inverse != 0 {
+		slope := wide{high: c.Inverse}.over(wideSum(x, -c.Logs[0].Root)).plus(c.Logs[0].weight().times(-1))
+		return slope.high + slope.low
+	}
 	s, width := c.Square, wide{high: c.Square.Width}
 	slope := wideSum(x, -s.Center).over(width).over(width).times(2 * s.Weight).plus(wide{high: c.Slope})
 	for _, term := range c.Logs {
-		slope = slope.plus(wide{high: term.Weight}.over(wideSum(x, -term.Root)))
+		slope = slope.plus(term.weight().over(wideSum(x, -term.Root)))
 	}
 	return slope.high + slope.low
 }

@@ -486,6 +486,67 @@ func logAndSquareGo(n int, dst []float64, x []float64, good []uint8, low float64
 	}
 }
 
+// inverseGo sets dst to level + weight·(log(1 + t) − t) + slope·t, for t = reach/(x − root) − 1, in the lanes that it marks in good:
+// those with low < x < high and an error within tolerance. The others get x.
+func inverseGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, root float64, reach float64) {
+	for i := range n {
+		v1 := x[i] - root
+		v2 := 1 / v1
+		v3 := pivot - x[i]
+		v4 := float64(v3 * v2)
+		v5 := float64(v2 * reach)
+		v6 := math.Float64bits(v5) + uint64(0x95f619980c433)
+		v7 := v6 >> 52
+		v8 := v7 << 52
+		v9 := uint64(0x7fe0000000000000) - v8
+		v10 := math.FMA(v5, math.Float64frombits(v9), -1)
+		v11 := math.Float64frombits(v9) - 1
+		v12 := math.FMA(math.Float64frombits(v9), v4, v11)
+		v13 := v4 > -0.5
+		v14 := pick(v13, v12, v10)
+		v15 := v7 + uint64(0x4330000000000000)
+		v16 := math.Float64frombits(v15) - 4.503599627371519e+15
+		v17 := math.FMA(v16, -0.6931471805599453, v4)
+		v18 := v14 - v17
+		v19 := math.FMA(v16, 2.3190468138462996e-17, v18)
+		v20 := -2 - v14
+		v21 := v14 / v20
+		v22 := float64(v21 * v21)
+		v23 := float64(v22 * v22)
+		v24 := math.FMA(-0.14619989755421003, v23, -0.18182898079535414)
+		v25 := math.FMA(-0.15331430067292398, v23, -0.22222211008838044)
+		v26 := math.FMA(v24, v23, -0.28571428626770345)
+		v27 := math.FMA(v25, v23, -0.39999999999897695)
+		v28 := math.FMA(v26, v23, -0.666666666666667)
+		v29 := math.FMA(v27, v23, v14)
+		v30 := math.FMA(v28, v22, v29)
+		v31 := math.FMA(v30, v21, v19)
+		v32 := float64(v31 * weight)
+		v33 := float64(v4 * slope)
+		v34 := v32 + v33
+		v35 := math.Abs(v32)
+		v36 := math.Abs(v33)
+		v37 := v35 + v36
+		v38 := v34 + level
+		v39 := math.FMA(v37, 0.1875, levelShare)
+		v40 := math.Abs(v38)
+		v41 := pick(v40 > 1, v40, 1)
+		v42 := v39 < v41
+		v43 := x[i] > low
+		v44 := v42 && v43
+		v45 := x[i] < high
+		v46 := v44 && v45
+		v47 := pick(v46, v38, x[i])
+		dst[i] = v47
+		if i%4 == 0 {
+			good[i/4] = 0
+		}
+		if v46 {
+			good[i/4] |= 1 << (i % 4)
+		}
+	}
+}
+
 // columnGo takes x from every stride-th number of rows. It adds x to total + rest, keeps the
 // lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.
 func columnGo(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {

@@ -148,6 +148,17 @@ func logAndSquareLanes(n int, dst []float64, x []float64, good []uint8, low floa
 }
 
 //go:noescape
+func inverseAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, root float64, reach float64)
+
+func inverseLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, root float64, reach float64) {
+	if hasAVX2 {
+		inverseAVX2(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, root, reach)
+	} else {
+		inverseGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, root, reach)
+	}
+}
+
+//go:noescape
 func columnAVX2(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64)
 
 func columnLanes(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {

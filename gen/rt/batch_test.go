@@ -36,17 +36,22 @@ var batchCases = []batchCase{
 	{"parabola", `1 - \frac12 (\frac{x - 1000000}{3})^2`,
 		Curve{Low: -infinite, High: infinite, Square: SquareTerm{-0.5, 1e6, 3}}.Eval, 1e6, 10},
 	{"line", `2 - 7x`, Curve{High: infinite, Slope: -7}.Eval, 1, 1},
-	{"one log", `6.5 \log x - 2x`, Curve{High: infinite, Slope: -2, Logs: []LogTerm{{6.5, 0}}}.Eval, 5, 5},
-	{"a log with a negative weight", `-0.75 \log x - 2x`, Curve{High: infinite, Slope: -2, Logs: []LogTerm{{-0.75, 0}}}.Eval, 1, 1},
+	{"one log", `6.5 \log x - 2x`, Curve{High: infinite, Slope: -2, Logs: []LogTerm{{6.5, 0, 0}}}.Eval, 5, 5},
+	{"a log with a negative weight", `-0.75 \log x - 2x`, Curve{High: infinite, Slope: -2, Logs: []LogTerm{{-0.75, 0, 0}}}.Eval, 1, 1},
 	{"one log, large", `10^{12} \log\frac{3x}{10^{12}} - 3x + 10^{12}`,
-		Curve{High: infinite, Slope: -3, Logs: []LogTerm{{1e12, 0}}}.Eval, 1e12 / 3, 1e6},
+		Curve{High: infinite, Slope: -3, Logs: []LogTerm{{1e12, 0, 0}}}.Eval, 1e12 / 3, 1e6},
 	{"a rounded slope", `8 \log x - \frac{x}{3} - 20`,
-		Curve{High: infinite, Slope: -1.0 / 3, Logs: []LogTerm{{8, 0}}, Rounded: true}.Eval, 24, 20},
-	{"two logs", `11.5 \log x + 29.25 \log(1-x) + 26`, Curve{High: 1, Logs: []LogTerm{{11.5, 0}, {29.25, 1}}}.Eval, 0.4, 0.4},
+		Curve{High: infinite, Slope: -1.0 / 3, Logs: []LogTerm{{8, 0, 0}}, Rounded: true}.Eval, 24, 20},
+	{"two logs", `11.5 \log x + 29.25 \log(1-x) + 26`, Curve{High: 1, Logs: []LogTerm{{11.5, 0, 0}, {29.25, 1, 0}}}.Eval, 0.4, 0.4},
 	{"two logs, large", `10^{10} \log(3x) + 2 \cdot 10^{10} \log\frac{3(1-x)}{2}`,
-		Curve{High: 1, Logs: []LogTerm{{1e10, 0}, {2e10, 1}}}.Eval, 1.0 / 3, 1e-5},
+		Curve{High: 1, Logs: []LogTerm{{1e10, 0, 0}, {2e10, 1, 0}}}.Eval, 1.0 / 3, 1e-5},
+	{"a weight in two parts", `(2^{40} + 2^{-20}) \log x - 2^{40} (x - 1)`,
+		Curve{High: infinite, Slope: -0x1p40, Logs: []LogTerm{{0x1p40, 0, 0x1p-20}}}.Eval, 1, 3e-6},
+	{"an inverse", `-8.5 \log(x - 1) - \frac{2}{x - 1} - 2`, Curve{Low: 1, High: infinite, Inverse: -2, Logs: []LogTerm{{-7.5, 1, -1}}}.Eval, 1.5, 0.45},
+	{"an inverse, large", `-10^{10} \log(3x) - \frac{10^{10}}{x} \cdot \frac{1}{4} + 10^{10} (1 + \log\frac34)`,
+		Curve{High: infinite, Inverse: -2.5e9, Logs: []LogTerm{{-1e10, 0, 0}}}.Eval, 0.25, 1e-5},
 	{"log and square", `\log x - \frac{x^2}{8}`,
-		Curve{High: infinite, Logs: []LogTerm{{1, 0}}, Square: SquareTerm{-0.5, 0, 2}}.Eval, 3, 3},
+		Curve{High: infinite, Logs: []LogTerm{{1, 0, 0}}, Square: SquareTerm{-0.5, 0, 2}}.Eval, 3, 3},
 	{"log", `\log x`, byLanes(0, func(b *Batch, u, _ *Lanes) *Lanes { return u.Load(b).Log() }), 50, 50},
 	{"log1p", `-3 \log(1 + x^2)`, byLanes(-infinite, func(b *Batch, u, _ *Lanes) *Lanes { return u.Load(b).Square().Log1p().Scale(-3) }), 0, 3},
 	{"exp", `e^{x}`, byLanes(-infinite, func(b *Batch, u, _ *Lanes) *Lanes { return u.Load(b).Exp() }), 100, 110},
@@ -96,9 +101,9 @@ func TestBatchesAreAccurateAndMostLanesStand(t *testing.T) {
 }
 
 func TestLanesThatCancelGoToTheScalarFunction(t *testing.T) {
-	xs := slices.Repeat([]float64{1e8 + 0.1}, vectorStep)
+	xs := slices.Repeat([]float64{1e8 + 0.1}, 20*blockSize+1)
 	byLanes(0, func(b *Batch, u, _ *Lanes) *Lanes { return u.Load(b).Square().Shift(-1e16) })(xs, xs, func(float64) float64 { return 42 })
-	assert.Equal(t, slices.Repeat([]float64{42}, vectorStep), xs)
+	assert.Equal(t, slices.Repeat([]float64{42}, len(xs)), xs)
 }
 
 func TestSimplex(t *testing.T) {

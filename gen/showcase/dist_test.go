@@ -2,6 +2,7 @@ package showcase
 
 import (
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -26,6 +27,43 @@ func TestBatchesAgreeWithTheMethodInPlace(t *testing.T) {
 				require.Equal(t, math.IsNaN(x), math.IsNaN(want), "%s %s at %v", size.name, u.name, x)
 				require.LessOrEqual(t, rt.Units(got[i], want, 1), 16.0, "%s %s: the batch at %v", size.name, u.name, x)
 				require.LessOrEqual(t, rt.Units(u.oneShot(x), want, 1), 16.0, "%s %s: one shot at %v", size.name, u.name, x)
+			}
+		}
+	}
+}
+
+func twoParameters[T batcher](make func(a, b float64) (T, error)) func(a, b float64) batcher {
+	return func(a, b float64) batcher { return must(make(a, b)) }
+}
+
+// The batch and the method share no arithmetic, so each checks the other over far more points than the balls could.
+func TestBatchesAgreeWithTheMethodAtAnyScale(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	magnitude := func() float64 {
+		return math.Pow(10, []float64{2, 2, 16, 16, 307}[random.IntN(5)]*(2*random.Float64()-1))
+	}
+	for _, family := range []struct {
+		name string
+		make func(a, b float64) batcher
+		bulk func(a, b float64) (center, relativeSpread float64)
+	}{
+		{"Beta", twoParameters(dist.NewBeta), func(a, b float64) (float64, float64) { return a / (a + b), math.Sqrt(b / (a + b) / a) }},
+		{"Gamma", twoParameters(dist.NewGamma), func(a, b float64) (float64, float64) { return a / b, 1 / math.Sqrt(a) }},
+		{"InverseGamma", twoParameters(dist.NewInverseGamma), func(a, b float64) (float64, float64) { return b / (a + 1), 1 / math.Sqrt(a) }},
+		{"Normal", twoParameters(dist.NewNormal), func(a, b float64) (float64, float64) { return a, b / a }},
+		{"LogNormal", twoParameters(dist.NewLogNormal), func(a, b float64) (float64, float64) { return math.Exp(min(a, 700)), b }},
+		{"Weibull", twoParameters(dist.NewWeibull), func(a, b float64) (float64, float64) { return b, 1 / a }},
+		{"Exponential", func(a, _ float64) batcher { return must(dist.NewExponential(a)) }, func(a, _ float64) (float64, float64) { return 1 / a, 1 }},
+		{"StudentsT", func(a, _ float64) batcher { return must(dist.NewStudentsT(a)) }, func(_, _ float64) (float64, float64) { return 1, 1 }},
+	} {
+		for range 80 {
+			a, b := magnitude(), magnitude()
+			center, spread := family.bulk(a, b)
+			xs := append(draws(28, func() float64 { return center * math.Exp(2*min(spread, 2)*random.NormFloat64()) }), draws(4, magnitude)...)
+			d, got := family.make(a, b), make([]float64, len(xs))
+			d.LogProbs(got, xs)
+			for i, x := range xs {
+				require.LessOrEqual(t, rt.Units(got[i], d.LogProb(x), 1), 16.0, "%s(%v, %v) at %v", family.name, a, b, x)
 			}
 		}
 	}

@@ -88,8 +88,8 @@ func (d *Bernoulli) LogProb(x float64) float64 {
 // relative error.
 func (d *Bernoulli) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Bernoulli.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *Bernoulli) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // BernoulliLogProb is [Bernoulli.LogProb] for parameters that are used once. It is

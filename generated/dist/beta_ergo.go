@@ -109,8 +109,12 @@ func (d *Beta) LogProb(x float64) float64 {
 // relative error.
 func (d *Beta) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Beta.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Beta.LogProb], so the two may differ in
+// the last digits.
 func (d *Beta) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		rt.Curve{
@@ -214,16 +218,16 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 // LogProbGradient returns the derivatives of [Beta.LogProb] in the parameters, in
 // this order:
 //
-//	∂/∂α = ψ(α + β) − ψ(α) + log x
+//	∂/∂α = ψ(α + β) − ψ(α) + log x   if 0 < x < 1
 //
-//	∂/∂β = ψ(α + β) − ψ(β) + log(1 − x)
+//	∂/∂β = ψ(α + β) − ψ(β) + log(1 − x)   if 0 < x < 1
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and 0 ≤ x ≤ 1.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 9 points, ordinary, huge
-// and tiny.
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
+// huge and tiny.
 func (d *Beta) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= 1) {
@@ -235,35 +239,41 @@ func (d *Beta) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Beta) logProbGradientAlpha(x float64) float64 {
-	t1 := rt.Sum(d.alpha, d.beta).Digamma().Sub(rt.Exact(d.alpha).Digamma()).Add(rt.LogOf(x).Split().Fine())
-	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 && x < 1 {
+		t1 := rt.Sum(d.alpha, d.beta).Digamma().Sub(rt.Exact(d.alpha).Digamma()).Add(rt.LogOf(x).Split().Fine())
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.Sum(d.alpha, d.beta)
+		t3 := t2.Logarithm().Split().Sub(rt.LogOf(d.alpha).Split()).Add(rt.LogOf(x).Split())
+		if v := t2.DigammaRest().Sub(rt.Exact(d.alpha).DigammaRest()).Add(t3.Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.alpha).Digamma())
+			return t4.Add(prec.Exact(x).Log()).Absolute()
+		})
 	}
-	t2 := rt.Sum(d.alpha, d.beta)
-	t3 := t2.Logarithm().Split().Sub(rt.LogOf(d.alpha).Split()).Add(rt.LogOf(x).Split())
-	if v := t2.DigammaRest().Sub(rt.Exact(d.alpha).DigammaRest()).Add(t3.Fine()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.alpha).Digamma())
-		return t4.Add(prec.Exact(x).Log()).Absolute()
-	})
+	return math.NaN()
 }
 
 func (d *Beta) logProbGradientBeta(x float64) float64 {
-	t1 := rt.Sum(d.alpha, d.beta).Digamma().Sub(rt.Exact(d.beta).Digamma()).Add(rt.LogOfComplement(x).Split().Fine())
-	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 && x < 1 {
+		t1 := rt.Sum(d.alpha, d.beta).Digamma().Sub(rt.Exact(d.beta).Digamma()).Add(rt.LogOfComplement(x).Split().Fine())
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.Sum(d.alpha, d.beta)
+		t3 := t2.Logarithm().Split().Sub(rt.LogOf(d.beta).Split()).Add(rt.LogOfComplement(x).Split())
+		if v := t2.DigammaRest().Sub(rt.Exact(d.beta).DigammaRest()).Add(t3.Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.beta).Digamma())
+			return t4.Add(prec.Exact(-x).Plus(1.0).Log()).Absolute()
+		})
 	}
-	t2 := rt.Sum(d.alpha, d.beta)
-	t3 := t2.Logarithm().Split().Sub(rt.LogOf(d.beta).Split()).Add(rt.LogOfComplement(x).Split())
-	if v := t2.DigammaRest().Sub(rt.Exact(d.beta).DigammaRest()).Add(t3.Fine()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(d.alpha).Plus(d.beta).Digamma().Sub(prec.Exact(d.beta).Digamma())
-		return t4.Add(prec.Exact(-x).Plus(1.0).Log()).Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

@@ -130,8 +130,8 @@ func (d *BetaBinomial) LogProb(x float64) float64 {
 // relative error.
 func (d *BetaBinomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [BetaBinomial.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *BetaBinomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // BetaBinomialLogProb is [BetaBinomial.LogProb] for parameters that are used once. It

@@ -114,8 +114,8 @@ func (d *Binomial) LogProb(x float64) float64 {
 // relative error.
 func (d *Binomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Binomial.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *Binomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // BinomialLogProb is [Binomial.LogProb] for parameters that are used once. It is NaN

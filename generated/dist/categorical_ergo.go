@@ -75,8 +75,8 @@ func (d *Categorical) LogProb(x float64) float64 {
 // relative error.
 func (d *Categorical) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Categorical.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *Categorical) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // CategoricalLogProb is [Categorical.LogProb] for parameters that are used once. It

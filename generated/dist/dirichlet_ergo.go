@@ -120,9 +120,12 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 // relative error.
 func (d *Dirichlet) Prob(x []float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at row i of xs, within the error of
-// [Dirichlet.LogProb]. xs holds len(dst) rows end to end, or else it panics. dst may
-// be the start of xs.
+// LogProbs sets dst[i] to the log-density at row i of xs. xs holds len(dst) rows end
+// to end, or else it panics. dst may be the start of xs.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Dirichlet.LogProb], so the two may
+// differ in the last digits.
 func (d *Dirichlet) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		weights := make([]float64, len(d.alpha))
@@ -253,15 +256,15 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 // LogProbGradient returns the derivatives of [Dirichlet.LogProb] in the parameters,
 // in this order:
 //
-//	∂/∂αⱼ = ψ(∑ₖ₌₁^K αₖ) − ψ(αⱼ) + log xⱼ
+//	∂/∂αⱼ = ψ(∑ₖ₌₁^K αₖ) − ψ(αⱼ) + log xⱼ   if xₖ > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and xₖ ≥ 0 and ∑ₖ₌₁^K xₖ = 1, and for slices that are empty or of
 // unequal lengths.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 9 points, ordinary, huge
-// and tiny.
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
+// huge and tiny.
 func (d *Dirichlet) LogProbGradient(dst []float64, x []float64) []float64 {
 	if len(x) != len(d.alpha) {
 		return rt.NaNs(dst)
@@ -276,27 +279,31 @@ func (d *Dirichlet) LogProbGradient(dst []float64, x []float64) []float64 {
 
 func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
+	case1 := rt.All(len(d.alpha), func(k int) bool { return x[k] > 0 })
 	h1 := rt.SumOf(d.alpha)
 	h2 := h1.Digamma()
 	h3 := h1.DigammaRest()
 	h4 := h1.Logarithm().Split()
 	entry := func(j int) float64 {
-		t1 := h2.Sub(rt.Exact(d.alpha[j]).Digamma()).Add(rt.LogOf(x[j]).Split().Fine())
-		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := h4.Sub(rt.LogOf(d.alpha[j]).Split()).Add(rt.LogOf(x[j]).Split())
-		if v := h3.Sub(rt.Exact(d.alpha[j]).DigammaRest()).Add(t2.Fine()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(0.0)
-			for k1 := range len(d.alpha) {
-				t3 = t3.Plus(d.alpha[k1])
+		if case1 {
+			t1 := h2.Sub(rt.Exact(d.alpha[j]).Digamma()).Add(rt.LogOf(x[j]).Split().Fine())
+			if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+				return v
 			}
-			t4 := t3.Digamma().Sub(prec.Exact(d.alpha[j]).Digamma()).Add(prec.Exact(x[j]).Log())
-			return t4.Absolute()
-		})
+			t2 := h4.Sub(rt.LogOf(d.alpha[j]).Split()).Add(rt.LogOf(x[j]).Split())
+			if v := h3.Sub(rt.Exact(d.alpha[j]).DigammaRest()).Add(t2.Fine()).RoundAbsolute(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				t3 := prec.Exact(0.0)
+				for k1 := range len(d.alpha) {
+					t3 = t3.Plus(d.alpha[k1])
+				}
+				t4 := t3.Digamma().Sub(prec.Exact(d.alpha[j]).Digamma()).Add(prec.Exact(x[j]).Log())
+				return t4.Absolute()
+			})
+		}
+		return math.NaN()
 	}
 	for j := range len(d.alpha) {
 		dst[j] = entry(j)

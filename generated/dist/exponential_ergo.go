@@ -78,8 +78,12 @@ func (d *Exponential) LogProb(x float64) float64 {
 // relative error.
 func (d *Exponential) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Exponential.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Exponential.LogProb], so the two may
+// differ in the last digits.
 func (d *Exponential) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		rt.Curve{
@@ -144,13 +148,13 @@ func exponentialLogProbRest(x, lambda float64) float64 {
 // LogProbGradient returns the derivatives of [Exponential.LogProb] in the parameters,
 // in this order:
 //
-//	∂/∂λ = 1/λ − x
+//	∂/∂λ = 1/λ − x   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 21 points, ordinary,
 // huge and tiny.
 func (d *Exponential) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
@@ -162,16 +166,19 @@ func (d *Exponential) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Exponential) logProbGradientLambda(x float64) float64 {
-	t1 := 1.0 / d.lambda
-	if v := rt.AtLeast(t1-x, rt.SafeFloor(t1)); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := 1.0 / d.lambda
+		if v := rt.AtLeast(t1-x, rt.SafeFloor(t1)); !math.IsNaN(v) {
+			return v
+		}
+		if v := rt.Exact(1.0).Div(rt.Exact(d.lambda)).Plus(-x).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			return prec.Exact(1.0).Div(prec.Exact(d.lambda)).Plus(-x).Absolute()
+		})
 	}
-	if v := rt.Exact(1.0).Div(rt.Exact(d.lambda)).Plus(-x).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(1.0).Div(prec.Exact(d.lambda)).Plus(-x).Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

@@ -96,8 +96,12 @@ func (d *Gamma) LogProb(x float64) float64 {
 // relative error.
 func (d *Gamma) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Gamma.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Gamma.LogProb], so the two may differ in
+// the last digits.
 func (d *Gamma) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		rt.Curve{
@@ -177,15 +181,15 @@ func gammaLogProbRest(x, alpha, beta float64) float64 {
 // LogProbGradient returns the derivatives of [Gamma.LogProb] in the parameters, in
 // this order:
 //
-//	∂/∂α = log β − ψ(α) + log x
+//	∂/∂α = log β − ψ(α) + log x   if x > 0
 //
-//	∂/∂β = α/β − x
+//	∂/∂β = α/β − x   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.
 func (d *Gamma) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
@@ -198,31 +202,37 @@ func (d *Gamma) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Gamma) logProbGradientAlpha(x float64) float64 {
-	t1 := rt.LogOf(d.beta).Split().Add(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
-	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.LogOf(d.beta).Split().Add(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(d.alpha).Split()).Add(rt.LogOf(x).Split())
+		if v := t2.Fine().Sub(rt.Exact(d.alpha).DigammaRest()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Add(prec.Exact(x).Log())
+			return t3.Absolute()
+		})
 	}
-	t2 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(d.alpha).Split()).Add(rt.LogOf(x).Split())
-	if v := t2.Fine().Sub(rt.Exact(d.alpha).DigammaRest()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Add(prec.Exact(x).Log())
-		return t3.Absolute()
-	})
+	return math.NaN()
 }
 
 func (d *Gamma) logProbGradientBeta(x float64) float64 {
-	t1 := d.alpha / d.beta
-	if v := rt.AtLeast(t1-x, rt.SafeFloor(t1)); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := d.alpha / d.beta
+		if v := rt.AtLeast(t1-x, rt.SafeFloor(t1)); !math.IsNaN(v) {
+			return v
+		}
+		if v := rt.Exact(d.alpha).Div(rt.Exact(d.beta)).Plus(-x).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			return prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Plus(-x).Absolute()
+		})
 	}
-	if v := rt.Exact(d.alpha).Div(rt.Exact(d.beta)).Plus(-x).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		return prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Plus(-x).Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

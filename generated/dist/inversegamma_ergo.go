@@ -94,37 +94,20 @@ func (d *InverseGamma) LogProb(x float64) float64 {
 // relative error.
 func (d *InverseGamma) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// logProbConstant is the part of the log-density that does not depend on the outcome.
-func (d *InverseGamma) logProbConstant() float64 {
-	if v := rt.LogOf(d.beta).Times(rt.FactorOf(d.alpha)).Sub(rt.LogGammaOf(d.alpha)).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	t1 := rt.LogOf(d.alpha).TimesCount(0.5).Sub(rt.Exact(d.alpha).Stirling()).Sub(rt.Exact(d.alpha).Deviance(rt.Exact(d.beta)).Split())
-	if v := t1.Add(rt.SplitOf(d.beta)).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	t2 := rt.LogOf(d.alpha).TimesCount(0.5).Sub(rt.Exact(d.alpha).Stirling()).Fine().Sub(rt.Exact(d.alpha).Deviance(rt.Exact(d.beta)))
-	if v := t2.Plus(d.beta).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(d.beta).Log().Scale(d.alpha).Sub(prec.Exact(d.alpha).LogGamma())
-		return t3.Absolute()
-	})
-}
-
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [InverseGamma.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [InverseGamma.LogProb], so the two may
+// differ in the last digits.
 func (d *InverseGamma) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
-		constant := d.logProbConstant()
-		var v1, v2 rt.Lanes
-		for b := rt.NewBatch(dst, xs, 0, math.Inf(1)); b.Next(); {
-			v1.Load(&b).Log().Times(-d.alpha - 1)
-			v2.Load(&b).Invert().Scale(-d.beta)
-			v1.Add(&v2)
-			b.Store(v1.Plus(constant), d.LogProb)
-		}
+		rt.Curve{
+			Low:     0,
+			High:    math.Inf(1),
+			Inverse: -d.beta,
+			Logs:    []rt.LogTerm{{Weight: -d.alpha, Plus: -1, Root: 0}},
+		}.Eval(dst, xs, d.LogProb)
 		return
 	}
 	rt.CheckBatch(dst, xs, 1)
@@ -184,15 +167,15 @@ func inverseGammaLogProbRest(x, alpha, beta float64) float64 {
 // LogProbGradient returns the derivatives of [InverseGamma.LogProb] in the
 // parameters, in this order:
 //
-//	∂/∂α = log β − ψ(α) − log x
+//	∂/∂α = log β − ψ(α) − log x   if x > 0
 //
-//	∂/∂β = α/β − 1/x
+//	∂/∂β = α/β − 1/x   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.
 func (d *InverseGamma) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
@@ -205,32 +188,39 @@ func (d *InverseGamma) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *InverseGamma) logProbGradientAlpha(x float64) float64 {
-	t1 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
-	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(d.alpha).Split()).Sub(rt.LogOf(x).Split())
+		if v := t2.Fine().Sub(rt.Exact(d.alpha).DigammaRest()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Sub(prec.Exact(x).Log())
+			return t3.Absolute()
+		})
 	}
-	t2 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(d.alpha).Split()).Sub(rt.LogOf(x).Split())
-	if v := t2.Fine().Sub(rt.Exact(d.alpha).DigammaRest()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(d.beta).Log().Sub(prec.Exact(d.alpha).Digamma()).Sub(prec.Exact(x).Log())
-		return t3.Absolute()
-	})
+	return math.NaN()
 }
 
 func (d *InverseGamma) logProbGradientBeta(x float64) float64 {
-	if v := rt.Total(d.alpha/d.beta, -1.0/x); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := d.alpha / d.beta
+		if v := rt.AtLeast(t1+-1.0/x, rt.SafeFloor(t1)); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.Exact(d.alpha).Div(rt.Exact(d.beta)).Sub(rt.Exact(1.0).Div(rt.Exact(x)))
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t3 := prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Sub(prec.Exact(1.0).Div(prec.Exact(x)))
+			return t3.Absolute()
+		})
 	}
-	t1 := rt.Exact(d.alpha).Div(rt.Exact(d.beta)).Sub(rt.Exact(1.0).Div(rt.Exact(x)))
-	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(d.alpha).Div(prec.Exact(d.beta)).Sub(prec.Exact(1.0).Div(prec.Exact(x)))
-		return t2.Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

@@ -111,8 +111,12 @@ func (d *LogNormal) logProbConstant() float64 {
 	})
 }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [LogNormal.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [LogNormal.LogProb], so the two may
+// differ in the last digits.
 func (d *LogNormal) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		constant := d.logProbConstant()
@@ -181,15 +185,15 @@ func logNormalLogProbRest(x, mu, sigma float64) float64 {
 // LogProbGradient returns the derivatives of [LogNormal.LogProb] in the parameters,
 // in this order:
 //
-//	∂/∂μ = (1/σ²) log x − μ/σ²
+//	∂/∂μ = (1/σ²) log x − μ/σ²   if x > 0
 //
-//	∂/∂σ = −1/σ + (μ − log x)²/σ³
+//	∂/∂σ = −1/σ + (μ − log x)²/σ³   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.
 func (d *LogNormal) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
@@ -202,38 +206,44 @@ func (d *LogNormal) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *LogNormal) logProbGradientMu(x float64) float64 {
-	t1 := rt.Product(d.sigma, d.sigma)
-	t2 := rt.LogOf(x).Times(rt.Exact(1.0).Div(t1).Factor()).Sub(rt.Exact(d.mu).Div(t1).Split())
-	if v := t2.RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.Product(d.sigma, d.sigma)
+		t2 := rt.LogOf(x).Times(rt.Exact(1.0).Div(t1).Factor()).Sub(rt.Exact(d.mu).Div(t1).Split())
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t3 := rt.Product(d.sigma, d.sigma)
+		t4 := rt.Exact(x).Log().Mul(rt.Exact(1.0).Div(t3)).Sub(rt.Exact(d.mu).Div(t3))
+		if v := t4.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t5 := prec.Exact(d.sigma).Scale(d.sigma)
+			t6 := prec.Exact(x).Log().Mul(prec.Exact(1.0).Div(t5)).Sub(prec.Exact(d.mu).Div(t5))
+			return t6.Absolute()
+		})
 	}
-	t3 := rt.Product(d.sigma, d.sigma)
-	t4 := rt.Exact(x).Log().Mul(rt.Exact(1.0).Div(t3)).Sub(rt.Exact(d.mu).Div(t3))
-	if v := t4.RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t5 := prec.Exact(d.sigma).Scale(d.sigma)
-		t6 := prec.Exact(x).Log().Mul(prec.Exact(1.0).Div(t5)).Sub(prec.Exact(d.mu).Div(t5))
-		return t6.Absolute()
-	})
+	return math.NaN()
 }
 
 func (d *LogNormal) logProbGradientSigma(x float64) float64 {
-	t1 := rt.SplitOf(d.mu).Sub(rt.LogOf(x).Split()).Round()
-	if v := rt.Total(-1.0/d.sigma, rt.InRange(t1*t1)/rt.InRange(rt.InRange(d.sigma*d.sigma)*d.sigma)); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.SplitOf(d.mu).Sub(rt.LogOf(x).Split()).Round()
+		if v := rt.Total(-1.0/d.sigma, rt.InRange(t1*t1)/rt.InRange(rt.InRange(d.sigma*d.sigma)*d.sigma)); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.Exact(x).Log().Neg().Plus(d.mu)
+		t3 := t2.Mul(t2).Div(rt.Product(d.sigma, d.sigma).Scale(d.sigma)).Sub(rt.Exact(1.0).Div(rt.Exact(d.sigma)))
+		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t4 := prec.Exact(x).Log().Neg().Plus(d.mu)
+			t5 := t4.Mul(t4).Div(prec.Exact(d.sigma).Scale(d.sigma).Scale(d.sigma))
+			return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma))).Absolute()
+		})
 	}
-	t2 := rt.Exact(x).Log().Neg().Plus(d.mu)
-	t3 := t2.Mul(t2).Div(rt.Product(d.sigma, d.sigma).Scale(d.sigma)).Sub(rt.Exact(1.0).Div(rt.Exact(d.sigma)))
-	if v := t3.RoundAbsolute(); !math.IsNaN(v) {
-		return v
-	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(x).Log().Neg().Plus(d.mu)
-		t5 := t4.Mul(t4).Div(prec.Exact(d.sigma).Scale(d.sigma).Scale(d.sigma))
-		return t5.Sub(prec.Exact(1.0).Div(prec.Exact(d.sigma))).Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

@@ -118,9 +118,8 @@ func (d *Multinomial) LogProb(x []float64) float64 {
 // relative error.
 func (d *Multinomial) Prob(x []float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at row i of xs, within the error of
-// [Multinomial.LogProb]. xs holds len(dst) rows end to end, or else it panics. dst
-// may be the start of xs.
+// LogProbs sets dst[i] to the log-density at row i of xs. xs holds len(dst) rows end
+// to end, or else it panics. dst may be the start of xs.
 func (d *Multinomial) LogProbs(dst, xs []float64) {
 	rt.CheckBatch(dst, xs, len(d.p))
 	for i := range dst {

@@ -108,9 +108,8 @@ func (d *NegativeBinomial) LogProb(x float64) float64 {
 // its relative error.
 func (d *NegativeBinomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [NegativeBinomial.LogProb]. dst may be xs itself. It panics if their lengths
-// differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *NegativeBinomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // NegativeBinomialLogProb is [NegativeBinomial.LogProb] for parameters that are used

@@ -90,8 +90,12 @@ func (d *Normal) LogProb(x float64) float64 {
 // relative error.
 func (d *Normal) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Normal.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Normal.LogProb], so the two may differ
+// in the last digits.
 func (d *Normal) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		rt.Curve{

@@ -83,8 +83,8 @@ func (d *Poisson) LogProb(x float64) float64 {
 // relative error.
 func (d *Poisson) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Poisson.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
 func (d *Poisson) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 
 // PoissonLogProb is [Poisson.LogProb] for parameters that are used once. It is NaN

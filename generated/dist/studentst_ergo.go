@@ -124,8 +124,12 @@ func (d *StudentsT) logProbConstant() float64 {
 	})
 }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [StudentsT.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [StudentsT.LogProb], so the two may
+// differ in the last digits.
 func (d *StudentsT) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		constant := d.logProbConstant()

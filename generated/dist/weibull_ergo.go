@@ -112,8 +112,12 @@ func (d *Weibull) logProbConstant() float64 {
 	})
 }
 
-// LogProbs sets dst[i] to the log-density at xs[i], within the error of
-// [Weibull.LogProb]. dst may be xs itself. It panics if their lengths differ.
+// LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
+// if their lengths differ.
+//
+// A long batch is computed in vectors. It keeps a value whose estimated error is
+// within 16 units, and takes any other from [Weibull.LogProb], so the two may differ
+// in the last digits.
 func (d *Weibull) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		constant := d.logProbConstant()
@@ -192,15 +196,16 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 // LogProbGradient returns the derivatives of [Weibull.LogProb] in the parameters, in
 // this order:
 //
-//	∂/∂k = 1/k + log x − log λ + xᵏ·(log λ − log x)/λᵏ
+//	∂/∂k = 1/k + log x − log λ + (log λ − log x)(x/λ)ᵏ
+//	   if x > 0
 //
-//	∂/∂λ = k·(xᵏ − λᵏ)/λᵏ⁺¹
+//	∂/∂λ = −1/λ + (1 − k)/λ + (k/λ)·(x/λ)ᵏ   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
 // another length. A derivative whose conditions fail is NaN. It is NaN unless the
 // inputs are finite and x ≥ 0.
 //
-// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
+// Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.
 func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
@@ -213,35 +218,37 @@ func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 }
 
 func (d *Weibull) logProbGradientK(x float64) float64 {
-	t1 := rt.Exact(d.lambda).Log()
-	t2 := t1.Sub(rt.Exact(x).Log()).Mul(rt.Exact(x).Pow(rt.Exact(d.k)))
-	t3 := rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t2.Div(t1.Scale(d.k).Exp()))
-	if v := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(t3).RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.Exact(d.lambda).Log().Sub(rt.Exact(x).Log()).Mul(rt.Exact(x).Div(rt.Exact(d.lambda)).Log().Scale(d.k).Exp())
+		t2 := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t1))
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t3 := prec.Exact(x).Log()
+			t4 := prec.Exact(d.lambda).Log()
+			t5 := prec.Exact(x).Div(prec.Exact(d.lambda)).Pow(prec.Exact(d.k))
+			t6 := prec.Exact(1.0).Div(prec.Exact(d.k)).Add(t4.Sub(t3).Mul(t5))
+			return t3.Sub(t4).Add(t6).Absolute()
+		})
 	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(x).Log()
-		t5 := prec.Exact(d.lambda).Log()
-		t6 := t5.Scale(-d.k).Div(prec.Exact(d.k)).Exp().Scale(x)
-		t7 := prec.Exact(1.0).Div(prec.Exact(d.k)).Add(t5.Sub(t4).Mul(t6.Pow(prec.Exact(d.k))))
-		return t4.Sub(t5).Add(t7).Absolute()
-	})
+	return math.NaN()
 }
 
 func (d *Weibull) logProbGradientLambda(x float64) float64 {
-	t1 := rt.Exact(d.lambda).Log()
-	t2 := rt.Exact(x).Pow(rt.Exact(d.k)).Sub(t1.Scale(d.k).Exp()).Scale(d.k)
-	if v := t2.Div(t1.Mul(rt.Sum(d.k, 1.0)).Exp()).RoundAbsolute(); !math.IsNaN(v) {
-		return v
+	if x > 0 {
+		t1 := rt.Sum(-d.k, 1.0).Div(rt.Exact(d.lambda)).Sub(rt.Exact(1.0).Div(rt.Exact(d.lambda)))
+		t2 := rt.Exact(x).Div(rt.Exact(d.lambda)).Log().Scale(d.k).Exp().Scale(d.k)
+		if v := t1.Add(t2.Div(rt.Exact(d.lambda))).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t3 := prec.Exact(-d.k).Plus(1.0).Div(prec.Exact(d.lambda)).Sub(prec.Exact(1.0).Div(prec.Exact(d.lambda)))
+			t4 := prec.Exact(x).Div(prec.Exact(d.lambda)).Pow(prec.Exact(d.k))
+			return t3.Add(t4.Scale(d.k).Div(prec.Exact(d.lambda))).Absolute()
+		})
 	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(d.lambda).Log()
-		t4 := t3.Scale(d.k)
-		t5 := prec.Exact(0.0).Max(t4)
-		t6 := t5.Neg().Div(prec.Exact(d.k)).Exp().Scale(x).Pow(prec.Exact(d.k))
-		t7 := t3.Mul(prec.Exact(-d.k).Plus(-1.0)).Add(t5).Exp()
-		return t6.Sub(t4.Sub(t5).Exp()).Scale(d.k).Mul(t7).Absolute()
-	})
+	return math.NaN()
 }
 
 // Mean returns the mean:

@@ -103,6 +103,15 @@ func defineCurves(o *output) {
 			k.curve(shape.logs, shape.square)
 		})
 	}
+	o.define("inverse", "sets dst to level + weight·(log(1 + t) − t) + slope·t, for t = reach/(x − root) − 1,"+accepts,
+		frame(floats("pivot", "slope", "weight", "root", "reach")...), func(k *kernel) {
+			x := k.element("x")
+			scale := k.div(k.number(1), k.sub(x, k.param("root")))
+			t := k.park(k.mul(k.sub(k.param("pivot"), x), scale))
+			bend := k.mul(k.bend(k.mul(scale, k.param("reach")), t), k.param("weight"))
+			line := k.mul(t, k.param("slope"))
+			k.finish(k.park(k.add(bend, line)), k.add(k.abs(bend), k.abs(line)), termError)
+		})
 	o.define("column", "takes x from every stride-th number of rows. It adds x to total + rest, keeps the\n"+
 		"// lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.",
 		append(append(blocks("v", "e", "total", "rest", "least", "rows"), "stride int"), floats("pivot", "scale", "weight", "slope")...), func(k *kernel) {
