@@ -38,7 +38,7 @@ func LogOf(x float64) (l Logarithm) {
 	i := (math.Float64bits(x) + 1<<41) >> 42
 	t := math.Float64frombits(i << 42)
 	l, x = octaveTable[i>>10], (x-t)/(x+t)
-	return Logarithm{l.hi + logTable[i&1023].hi, l.lo + logTable[i&1023].lo + x*(x*x*(2.0/3)+2)}
+	return Logarithm{l.hi + logTable[i&1023].hi, l.lo + logTable[i&1023].lo + 2*x + x*x*(x*(2.0/3))}
 }
 
 // LogOfComplement is log(1 − x), for x ≥ 0.
@@ -62,7 +62,7 @@ func (a Fine) Logarithm() Logarithm {
 	}
 	t, octave, row := nearestLog(a.hi)
 	s := (a.hi - t + a.lo) / (a.hi + t)
-	return Logarithm{octave.hi + row.hi, octave.lo + row.lo + s*(s*s*(2.0/3)+2)}
+	return Logarithm{octave.hi + row.hi, octave.lo + row.lo + 2*s + s*s*(s*(2.0/3))}
 }
 
 // Log is log a. Unlike [math.Log] on amd64, it is right on subnormal numbers.

@@ -2,7 +2,7 @@ package rt
 
 import "math"
 
-//go:generate go run -C internal/asm ./logsum -out ../../slices_amd64.s
+//go:generate go run -C internal/asm ./sums -out ../../slices_amd64.s
 
 // SumOf is Σ x_k.
 func SumOf(x []float64) Fine {
@@ -32,6 +32,19 @@ func SumOfLogs(c, x []float64, shift float64) Split {
 func sumOfLogs(c, x []float64, shift float64) (sum Split) {
 	for k, u := range x {
 		sum = sum.Add(LogOf(u).Times(FactorOf(c[k]).Plus(shift)))
+	}
+	return sum
+}
+
+// SumOfLogGammas is Σ log Γ(x_k), for 0 < x_k < 2048.
+func SumOfLogGammas(x []float64) (sum Split) {
+	if hasAVX2 && len(x) >= 4 {
+		if hi, lo, weight := sumOfLogGammasAVX2(len(x), &x[0], &gammaTable[0].hi); weight > 0 {
+			return Split{hi, lo, weight}
+		}
+	}
+	for _, a := range x {
+		sum = sum.Add(LogGammaOf(a))
 	}
 	return sum
 }

@@ -7,149 +7,148 @@
 // func sumOfLogsAVX2(n int, c *float64, x *float64, table *float64, shift float64) (hi float64, lo float64, weight float64, octave float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $0-72
-	MOVQ         n+0(FP), AX
-	MOVQ         c+8(FP), CX
-	MOVQ         x+16(FP), DX
-	MOVQ         table+24(FP), BX
-	VBROADCASTSD shift+32(FP), Y0
-	VXORPD       Y0, Y0, Y1
-	VXORPD       Y0, Y0, Y2
-	VXORPD       Y0, Y0, Y3
-	VXORPD       Y0, Y0, Y4
-	SUBQ         $0x04, AX
-	XORQ         SI, SI
+	MOVQ         x+16(FP), AX
+	MOVQ         table+24(FP), CX
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         c+8(FP), BX
+	VBROADCASTSD shift+32(FP), Y4
+	MOVQ         n+0(FP), SI
+	SUBQ         $0x04, SI
+	XORQ         DX, DX
 	JMP          test
 
 loop:
-	VMOVUPD     (DX)(SI*8), Y5
-	VPADDQ      constant0<>+0(SB), Y5, Y6
-	VANDPD      constant1<>+0(SB), Y6, Y7
-	VADDPD      Y7, Y5, Y8
-	VSUBPD      Y7, Y5, Y5
-	VDIVPD      Y8, Y5, Y5
-	VPSRLQ      $0x34, Y6, Y6
-	VORPD       constant3<>+0(SB), Y6, Y6
-	VSUBPD      constant2<>+0(SB), Y6, Y6
-	VANDPD      constant4<>+0(SB), Y6, Y7
-	VMAXPD      Y7, Y4, Y4
-	MOVL        4(DX)(SI*8), DI
-	ADDL        $0x00000200, DI
-	SHRL        $0x06, DI
-	ANDL        $0x00003ff0, DI
-	MOVL        20(DX)(SI*8), R8
-	ADDL        $0x00000200, R8
-	SHRL        $0x06, R8
-	ANDL        $0x00003ff0, R8
-	VMOVUPD     (BX)(DI*1), X9
-	VINSERTF128 $0x01, (BX)(R8*1), Y9, Y9
-	MOVL        12(DX)(SI*8), DI
-	ADDL        $0x00000200, DI
-	SHRL        $0x06, DI
-	ANDL        $0x00003ff0, DI
-	MOVL        28(DX)(SI*8), R8
-	ADDL        $0x00000200, R8
-	SHRL        $0x06, R8
-	ANDL        $0x00003ff0, R8
-	VMOVUPD     (BX)(DI*1), X10
-	VINSERTF128 $0x01, (BX)(R8*1), Y10, Y10
-	VUNPCKLPD   Y10, Y9, Y7
-	VUNPCKHPD   Y10, Y9, Y8
-	VFMADD231PD constant5<>+0(SB), Y6, Y7
-	VFMADD231PD constant6<>+0(SB), Y6, Y8
-	VMULPD      constant7<>+0(SB), Y5, Y6
-	VFMADD213PD constant8<>+0(SB), Y5, Y6
-	VFMADD231PD Y6, Y5, Y8
-	VMOVUPD     (CX)(SI*8), Y5
-	VADDPD      constant9<>+0(SB), Y5, Y6
-	VSUBPD      constant9<>+0(SB), Y6, Y6
-	VADDPD      Y0, Y6, Y13
-	VFMADD231PD Y13, Y7, Y1
-	VSUBPD      Y6, Y5, Y6
-	VFMADD231PD Y6, Y7, Y2
-	VADDPD      Y0, Y5, Y6
-	VFMADD231PD Y6, Y8, Y2
-	VANDPD      constant4<>+0(SB), Y5, Y5
-	VADDPD      Y5, Y3, Y3
-	ADDQ        $0x04, SI
+	VMOVUPD        (AX)(DX*8), Y5
+	VPADDQ         constant0<>+0(SB), Y5, Y6
+	VANDPD         constant1<>+0(SB), Y6, Y7
+	VADDPD         Y7, Y5, Y8
+	VSUBPD         Y7, Y5, Y5
+	VDIVPD         Y8, Y5, Y5
+	VPSRLQ         $0x34, Y6, Y6
+	VORPD          constant3<>+0(SB), Y6, Y6
+	VSUBPD         constant2<>+0(SB), Y6, Y6
+	VANDPD         constant4<>+0(SB), Y6, Y7
+	VMAXPD         Y7, Y3, Y3
+	MOVL           4(AX)(DX*8), DI
+	ADDL           $0x00000200, DI
+	SHRL           $0x06, DI
+	ANDL           $0x00003ff0, DI
+	MOVL           12(AX)(DX*8), R8
+	ADDL           $0x00000200, R8
+	SHRL           $0x06, R8
+	ANDL           $0x00003ff0, R8
+	MOVL           20(AX)(DX*8), R9
+	ADDL           $0x00000200, R9
+	SHRL           $0x06, R9
+	ANDL           $0x00003ff0, R9
+	MOVL           28(AX)(DX*8), R10
+	ADDL           $0x00000200, R10
+	SHRL           $0x06, R10
+	ANDL           $0x00003ff0, R10
+	VBROADCASTF128 (CX)(DI*1), Y7
+	VINSERTF128    $0x01, (CX)(R9*1), Y7, Y7
+	VBROADCASTF128 (CX)(R8*1), Y8
+	VINSERTF128    $0x01, (CX)(R10*1), Y8, Y8
+	VUNPCKLPD      Y8, Y7, Y9
+	VUNPCKHPD      Y8, Y7, Y7
+	VFMADD231PD    constant5<>+0(SB), Y6, Y9
+	VFMADD231PD    constant6<>+0(SB), Y6, Y7
+	VMULPD         constant7<>+0(SB), Y5, Y6
+	VFMADD213PD    constant8<>+0(SB), Y5, Y6
+	VFMADD231PD    Y6, Y5, Y7
+	VMOVUPD        (BX)(DX*8), Y5
+	VADDPD         constant9<>+0(SB), Y5, Y6
+	VSUBPD         constant9<>+0(SB), Y6, Y6
+	VADDPD         Y4, Y6, Y8
+	VFMADD231PD    Y8, Y9, Y0
+	VSUBPD         Y6, Y5, Y6
+	VFMADD231PD    Y6, Y9, Y1
+	VADDPD         Y4, Y5, Y6
+	VFMADD231PD    Y6, Y7, Y1
+	VANDPD         constant4<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y2, Y2
+	ADDQ           $0x04, DX
 
 test:
-	CMPQ         SI, AX
-	JLT          loop
-	XCHGQ        SI, AX
-	SUBQ         SI, AX
-	NEGQ         AX
-	LEAQ         constant10<>+24(SB), DI
-	VMOVUPD      (DX)(SI*8), Y5
-	VPADDQ       constant0<>+0(SB), Y5, Y6
-	VANDPD       constant1<>+0(SB), Y6, Y7
-	VADDPD       Y7, Y5, Y8
-	VSUBPD       Y7, Y5, Y5
-	VDIVPD       Y8, Y5, Y5
-	VPSRLQ       $0x34, Y6, Y6
-	VORPD        constant3<>+0(SB), Y6, Y6
-	VSUBPD       constant2<>+0(SB), Y6, Y6
-	VANDPD       constant4<>+0(SB), Y6, Y7
-	VMAXPD       Y7, Y4, Y4
-	MOVL         4(DX)(SI*8), R8
-	ADDL         $0x00000200, R8
-	SHRL         $0x06, R8
-	ANDL         $0x00003ff0, R8
-	MOVL         20(DX)(SI*8), R9
-	ADDL         $0x00000200, R9
-	SHRL         $0x06, R9
-	ANDL         $0x00003ff0, R9
-	VMOVUPD      (BX)(R8*1), X11
-	VINSERTF128  $0x01, (BX)(R9*1), Y11, Y11
-	MOVL         12(DX)(SI*8), R8
-	ADDL         $0x00000200, R8
-	SHRL         $0x06, R8
-	ANDL         $0x00003ff0, R8
-	MOVL         28(DX)(SI*8), DX
-	ADDL         $0x00000200, DX
-	SHRL         $0x06, DX
-	ANDL         $0x00003ff0, DX
-	VMOVUPD      (BX)(R8*1), X12
-	VINSERTF128  $0x01, (BX)(DX*1), Y12, Y12
-	VUNPCKLPD    Y12, Y11, Y7
-	VUNPCKHPD    Y12, Y11, Y8
-	VFMADD231PD  constant5<>+0(SB), Y6, Y7
-	VFMADD231PD  constant6<>+0(SB), Y6, Y8
-	VMULPD       constant7<>+0(SB), Y5, Y6
-	VFMADD213PD  constant8<>+0(SB), Y5, Y6
-	VFMADD231PD  Y6, Y5, Y8
-	VMOVUPD      (CX)(SI*8), Y5
-	VANDPD       (DI)(AX*8), Y5, Y5
-	VANDPD       (DI)(AX*8), Y0, Y0
-	VADDPD       constant9<>+0(SB), Y5, Y6
-	VSUBPD       constant9<>+0(SB), Y6, Y6
-	VADDPD       Y0, Y6, Y9
-	VFMADD231PD  Y9, Y7, Y1
-	VSUBPD       Y6, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y2
-	VADDPD       Y0, Y5, Y0
-	VFMADD231PD  Y0, Y8, Y2
-	VANDPD       constant4<>+0(SB), Y5, Y0
-	VADDPD       Y0, Y3, Y3
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X1
-	VUNPCKHPD    X1, X1, X0
-	VADDPD       X0, X1, X0
-	VMOVSD       X0, hi+40(FP)
-	VEXTRACTF128 $0x01, Y2, X0
-	VADDPD       X0, X2, X2
-	VUNPCKHPD    X2, X2, X0
-	VADDPD       X0, X2, X0
-	VMOVSD       X0, lo+48(FP)
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPD       X0, X3, X3
-	VUNPCKHPD    X3, X3, X0
-	VADDPD       X0, X3, X0
-	VMOVSD       X0, weight+56(FP)
-	VEXTRACTF128 $0x01, Y4, X0
-	VMAXPD       X0, X4, X4
-	VUNPCKHPD    X4, X4, X0
-	VMAXPD       X0, X4, X0
-	VMOVSD       X0, octave+64(FP)
+	CMPQ           DX, SI
+	JLT            loop
+	LEAQ           constant10<>+24(SB), DI
+	SUBQ           DX, SI
+	ADDQ           SI, DX
+	VMOVUPD        (AX)(DX*8), Y5
+	VPADDQ         constant0<>+0(SB), Y5, Y6
+	VANDPD         constant1<>+0(SB), Y6, Y7
+	VADDPD         Y7, Y5, Y8
+	VSUBPD         Y7, Y5, Y5
+	VDIVPD         Y8, Y5, Y5
+	VPSRLQ         $0x34, Y6, Y6
+	VORPD          constant3<>+0(SB), Y6, Y6
+	VSUBPD         constant2<>+0(SB), Y6, Y6
+	VANDPD         constant4<>+0(SB), Y6, Y7
+	VMAXPD         Y7, Y3, Y3
+	MOVL           4(AX)(DX*8), R8
+	ADDL           $0x00000200, R8
+	SHRL           $0x06, R8
+	ANDL           $0x00003ff0, R8
+	MOVL           12(AX)(DX*8), R9
+	ADDL           $0x00000200, R9
+	SHRL           $0x06, R9
+	ANDL           $0x00003ff0, R9
+	MOVL           20(AX)(DX*8), R10
+	ADDL           $0x00000200, R10
+	SHRL           $0x06, R10
+	ANDL           $0x00003ff0, R10
+	MOVL           28(AX)(DX*8), AX
+	ADDL           $0x00000200, AX
+	SHRL           $0x06, AX
+	ANDL           $0x00003ff0, AX
+	VBROADCASTF128 (CX)(R8*1), Y7
+	VINSERTF128    $0x01, (CX)(R10*1), Y7, Y7
+	VBROADCASTF128 (CX)(R9*1), Y8
+	VINSERTF128    $0x01, (CX)(AX*1), Y8, Y8
+	VUNPCKLPD      Y8, Y7, Y9
+	VUNPCKHPD      Y8, Y7, Y7
+	VFMADD231PD    constant5<>+0(SB), Y6, Y9
+	VFMADD231PD    constant6<>+0(SB), Y6, Y7
+	VMULPD         constant7<>+0(SB), Y5, Y6
+	VFMADD213PD    constant8<>+0(SB), Y5, Y6
+	VFMADD231PD    Y6, Y5, Y7
+	VMOVUPD        (BX)(DX*8), Y5
+	VANDPD         (DI)(SI*8), Y5, Y5
+	VANDPD         (DI)(SI*8), Y4, Y4
+	VADDPD         constant9<>+0(SB), Y5, Y6
+	VSUBPD         constant9<>+0(SB), Y6, Y6
+	VADDPD         Y4, Y6, Y8
+	VFMADD231PD    Y8, Y9, Y0
+	VSUBPD         Y6, Y5, Y6
+	VFMADD231PD    Y6, Y9, Y1
+	VADDPD         Y4, Y5, Y4
+	VFMADD231PD    Y4, Y7, Y1
+	VANDPD         constant4<>+0(SB), Y5, Y4
+	VADDPD         Y4, Y2, Y2
+	VEXTRACTF128   $0x01, Y0, X4
+	VADDPD         X4, X0, X0
+	VUNPCKHPD      X0, X0, X4
+	VADDPD         X4, X0, X4
+	VMOVSD         X4, hi+40(FP)
+	VEXTRACTF128   $0x01, Y1, X0
+	VADDPD         X0, X1, X1
+	VUNPCKHPD      X1, X1, X0
+	VADDPD         X0, X1, X0
+	VMOVSD         X0, lo+48(FP)
+	VEXTRACTF128   $0x01, Y2, X0
+	VADDPD         X0, X2, X2
+	VUNPCKHPD      X2, X2, X0
+	VADDPD         X0, X2, X0
+	VMOVSD         X0, weight+56(FP)
+	VEXTRACTF128   $0x01, Y3, X0
+	VMAXPD         X0, X3, X3
+	VUNPCKHPD      X3, X3, X0
+	VMAXPD         X0, X3, X0
+	VMOVSD         X0, octave+64(FP)
 	VZEROUPPER
 	RET
 
@@ -221,3 +220,250 @@ DATA constant10<>+32(SB)/8, $0xffffffffffffffff
 DATA constant10<>+40(SB)/8, $0xffffffffffffffff
 DATA constant10<>+48(SB)/8, $0xffffffffffffffff
 GLOBL constant10<>(SB), RODATA|NOPTR, $56
+
+// func sumOfLogGammasAVX2(n int, x *float64, table *float64) (hi float64, lo float64, weight float64)
+// Requires: AVX, FMA3
+TEXT ·sumOfLogGammasAVX2(SB), NOSPLIT, $0-48
+	MOVQ   x+8(FP), AX
+	MOVQ   table+16(FP), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   n+0(FP), BX
+	SUBQ   $0x04, BX
+	XORQ   DX, DX
+	JMP    test
+
+loop:
+	MOVL           4(AX)(DX*8), SI
+	SHRL           $0x0f, SI
+	SUBL           $0x00007fe0, SI
+	CMPL           SI, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, SI, SI
+	MOVL           12(AX)(DX*8), DI
+	SHRL           $0x0f, DI
+	SUBL           $0x00007fe0, DI
+	CMPL           DI, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, DI, DI
+	MOVL           20(AX)(DX*8), R8
+	SHRL           $0x0f, R8
+	SUBL           $0x00007fe0, R8
+	CMPL           R8, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, R8, R8
+	MOVL           28(AX)(DX*8), R9
+	SHRL           $0x0f, R9
+	SUBL           $0x00007fe0, R9
+	CMPL           R9, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, R9, R9
+	VMOVUPD        (AX)(DX*8), Y3
+	VANDPD         constant12<>+0(SB), Y3, Y4
+	VORPD          constant11<>+0(SB), Y4, Y4
+	VSUBPD         Y4, Y3, Y4
+	VMULPD         Y4, Y4, Y5
+	VBROADCASTF128 96(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 96(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 96(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 96(CX)(R9*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y8
+	VUNPCKHPD      Y7, Y6, Y6
+	VBROADCASTF128 80(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 80(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 80(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 80(CX)(R9*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 64(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 64(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 64(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 64(CX)(R9*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 48(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 48(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 48(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 48(CX)(R9*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 32(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 32(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 32(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 32(CX)(R9*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 (CX)(SI*1), Y5
+	VINSERTF128    $0x01, (CX)(R8*1), Y5, Y5
+	VBROADCASTF128 (CX)(DI*1), Y6
+	VINSERTF128    $0x01, (CX)(R9*1), Y6, Y6
+	VUNPCKLPD      Y6, Y5, Y7
+	VUNPCKHPD      Y6, Y5, Y5
+	VBROADCASTF128 16(CX)(SI*1), Y6
+	VINSERTF128    $0x01, 16(CX)(R8*1), Y6, Y6
+	VBROADCASTF128 16(CX)(DI*1), Y9
+	VINSERTF128    $0x01, 16(CX)(R9*1), Y9, Y9
+	VUNPCKLPD      Y9, Y6, Y10
+	VUNPCKHPD      Y9, Y6, Y6
+	VANDPD         constant13<>+0(SB), Y3, Y9
+	VFMADD231PD    Y9, Y10, Y7
+	VSUBPD         Y9, Y3, Y3
+	VFMADD231PD    Y3, Y10, Y5
+	VFMADD231PD    Y8, Y4, Y5
+	VADDPD         Y7, Y0, Y0
+	VADDPD         Y5, Y1, Y1
+	VADDPD         Y6, Y2, Y2
+	ADDQ           $0x04, DX
+
+test:
+	CMPQ           DX, BX
+	JLT            loop
+	LEAQ           constant10<>+24(SB), SI
+	SUBQ           DX, BX
+	ADDQ           BX, DX
+	MOVL           4(AX)(DX*8), DI
+	SHRL           $0x0f, DI
+	SUBL           $0x00007fe0, DI
+	CMPL           DI, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, DI, DI
+	MOVL           12(AX)(DX*8), R8
+	SHRL           $0x0f, R8
+	SUBL           $0x00007fe0, R8
+	CMPL           R8, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, R8, R8
+	MOVL           20(AX)(DX*8), R9
+	SHRL           $0x0f, R9
+	SUBL           $0x00007fe0, R9
+	CMPL           R9, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, R9, R9
+	MOVL           28(AX)(DX*8), R10
+	SHRL           $0x0f, R10
+	SUBL           $0x00007fe0, R10
+	CMPL           R10, $0x00000160
+	JCC            off_table
+	IMUL3L         $0x00000070, R10, R10
+	VMOVUPD        (AX)(DX*8), Y3
+	VANDPD         constant12<>+0(SB), Y3, Y4
+	VORPD          constant11<>+0(SB), Y4, Y4
+	VSUBPD         Y4, Y3, Y4
+	VMULPD         Y4, Y4, Y5
+	VBROADCASTF128 96(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 96(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 96(CX)(R8*1), Y7
+	VINSERTF128    $0x01, 96(CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y8
+	VUNPCKHPD      Y7, Y6, Y6
+	VBROADCASTF128 80(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 80(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 80(CX)(R8*1), Y7
+	VINSERTF128    $0x01, 80(CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 64(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 64(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 64(CX)(R8*1), Y7
+	VINSERTF128    $0x01, 64(CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 48(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 48(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 48(CX)(R8*1), Y7
+	VINSERTF128    $0x01, 48(CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 32(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 32(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 32(CX)(R8*1), Y7
+	VINSERTF128    $0x01, 32(CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y9
+	VUNPCKHPD      Y7, Y6, Y6
+	VFMADD231PD    Y6, Y4, Y9
+	VFMADD213PD    Y9, Y5, Y8
+	VBROADCASTF128 (CX)(DI*1), Y5
+	VINSERTF128    $0x01, (CX)(R9*1), Y5, Y5
+	VBROADCASTF128 (CX)(R8*1), Y6
+	VINSERTF128    $0x01, (CX)(R10*1), Y6, Y6
+	VUNPCKLPD      Y6, Y5, Y7
+	VUNPCKHPD      Y6, Y5, Y5
+	VBROADCASTF128 16(CX)(DI*1), Y6
+	VINSERTF128    $0x01, 16(CX)(R9*1), Y6, Y6
+	VBROADCASTF128 16(CX)(R8*1), Y9
+	VINSERTF128    $0x01, 16(CX)(R10*1), Y9, Y9
+	VUNPCKLPD      Y9, Y6, Y10
+	VUNPCKHPD      Y9, Y6, Y6
+	VANDPD         constant13<>+0(SB), Y3, Y9
+	VFMADD231PD    Y9, Y10, Y7
+	VSUBPD         Y9, Y3, Y3
+	VFMADD231PD    Y3, Y10, Y5
+	VFMADD231PD    Y8, Y4, Y5
+	VANDPD         (SI)(BX*8), Y7, Y3
+	VADDPD         Y3, Y0, Y0
+	VANDPD         (SI)(BX*8), Y5, Y3
+	VADDPD         Y3, Y1, Y1
+	VANDPD         (SI)(BX*8), Y6, Y3
+	VADDPD         Y3, Y2, Y2
+	JMP            done
+
+off_table:
+	VMOVUPD constant14<>+0(SB), Y2
+
+done:
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X3, X0, X0
+	VUNPCKHPD    X0, X0, X3
+	VADDPD       X3, X0, X3
+	VMOVSD       X3, hi+24(FP)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X0
+	VMOVSD       X0, lo+32(FP)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X0
+	VMOVSD       X0, weight+40(FP)
+	VZEROUPPER
+	RET
+
+DATA constant11<>+0(SB)/8, $0x0000400000000000
+DATA constant11<>+8(SB)/8, $0x0000400000000000
+DATA constant11<>+16(SB)/8, $0x0000400000000000
+DATA constant11<>+24(SB)/8, $0x0000400000000000
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
+
+DATA constant12<>+0(SB)/8, $0xffff800000000000
+DATA constant12<>+8(SB)/8, $0xffff800000000000
+DATA constant12<>+16(SB)/8, $0xffff800000000000
+DATA constant12<>+24(SB)/8, $0xffff800000000000
+GLOBL constant12<>(SB), RODATA|NOPTR, $32
+
+DATA constant13<>+0(SB)/8, $0xffffffc000000000
+DATA constant13<>+8(SB)/8, $0xffffffc000000000
+DATA constant13<>+16(SB)/8, $0xffffffc000000000
+DATA constant13<>+24(SB)/8, $0xffffffc000000000
+GLOBL constant13<>(SB), RODATA|NOPTR, $32
+
+DATA constant14<>+0(SB)/8, $0xbff0000000000000
+DATA constant14<>+8(SB)/8, $0xbff0000000000000
+DATA constant14<>+16(SB)/8, $0xbff0000000000000
+DATA constant14<>+24(SB)/8, $0xbff0000000000000
+GLOBL constant14<>(SB), RODATA|NOPTR, $32

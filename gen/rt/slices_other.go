@@ -5,3 +5,5 @@ package rt
 func sumOfLogsAVX2(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64) {
 	panic("rt: no AVX2")
 }
+
+func sumOfLogGammasAVX2(n int, x, table *float64) (hi, lo, weight float64) { panic("rt: no AVX2") }

@@ -47,3 +47,24 @@ func TestSumOfLogsAtEveryLength(t *testing.T) {
 		}
 	}
 }
+
+func TestSumOfLogGammasAtEveryLength(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for n := range 14 {
+		for _, from := range []source{octaves(0, 8), octaves(-3, 8)} {
+			x, want := draw(r, n, from), exactBall()
+			for _, a := range x {
+				want = want.Add(exactBall(a).LogGamma())
+			}
+			require.True(t, checkBound(t, SumOfLogGammas(x).Fine(), want))
+			for k := range x {
+				for _, bad := range []float64{0, -1.5, 2048, math.Inf(1), math.NaN()} {
+					spoilt := slices.Clone(x)
+					spoilt[k] = bad
+					require.True(t, math.IsNaN(SumOfLogGammas(spoilt).RoundAbsolute()), "%v", spoilt)
+				}
+			}
+		}
+	}
+	require.True(t, checkBound(t, SumOfLogGammas([]float64{1, 1, 2047.9, 1}).Fine(), exactBall(2047.9).LogGamma()), "the last row")
+}

@@ -108,6 +108,7 @@ func definitions() []definition {
 		{"Erf", operation(expr.OpErf), nil, on(rt.Fine.Erf, rt.Big.Erf)},
 
 		{"SumOf", func(a ...*expr.Term) *expr.Term { return overSlices(a[0], member(a[0])) }, rt.SumOf, nil},
+		{"SumOfLogGammas", func(a ...*expr.Term) *expr.Term { return overSlices(a[0], logGamma(member(a[0]))) }, rt.SumOfLogGammas, nil},
 		{"SumOfLogs", func(a ...*expr.Term) *expr.Term {
 			return overSlices(a[1], expr.Mul(expr.Add(member(a[0]), a[2]), expr.Log(member(a[1]))))
 		}, rt.SumOfLogs, nil},

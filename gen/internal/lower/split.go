@@ -16,7 +16,7 @@ func (c context) splitSum(s *logSum) *Expr {
 	}
 	for _, l := range c.byStage(s) {
 		l.body.parts = slices.DeleteFunc(l.body.parts, func(p *part) bool {
-			e := c.sumOfLogs(l.binder, p)
+			e := c.overSlices(l.binder, p)
 			if e != nil {
 				terms = append(terms, e)
 			}
@@ -37,14 +37,19 @@ func (c context) splitSum(s *logSum) *Expr {
 	return c.total(terms)
 }
 
-// sumOfLogs is the sum of p over the range of binder, if rt.SumOfLogs computes it. Otherwise it is nil.
-func (c context) sumOfLogs(binder *expr.Term, p *part) *Expr {
-	x, shift := c.slice(binder, p.arg), c.onGrid(p.by.of(expr.One))
-	factors := c.slice(binder, p.by.varying().term())
-	if p.kind != logPart || x == nil || shift == nil || factors == nil || !c.inside(binder).holds(expr.Gt(p.arg, expr.Zero)) {
-		return nil
+// overSlices is the sum of p over the range of binder, if one primitive computes it. Otherwise it is nil.
+func (c context) overSlices(binder *expr.Term, p *part) *Expr {
+	x, factors, shift := c.slice(binder, p.arg), c.slice(binder, p.by.varying().term()), c.onGrid(p.by.of(expr.One))
+	switch by := p.by.term(); {
+	case x == nil:
+	case p.kind == logGammaPart && by.IsInt(1):
+		return c.function("SumOfLogGammas", x)
+	case p.kind == logGammaPart && by.IsInt(-1):
+		return c.neg(c.function("SumOfLogGammas", x))
+	case p.kind == logPart && factors != nil && shift != nil && c.inside(binder).holds(expr.Gt(p.arg, expr.Zero)):
+		return c.function("SumOfLogs", factors, x, shift)
 	}
-	return c.function("SumOfLogs", factors, x, shift)
+	return nil
 }
 
 func (c context) toSplit(e *Expr) *Expr {

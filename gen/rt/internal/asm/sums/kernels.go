@@ -1,0 +1,88 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// As in package rt.
+const (
+	ln2Hi        = 45426.0 / 65536
+	ln2Lo        = math.Ln2 - ln2Hi
+	factorGrid   = 0x1.8p38
+	gammaRows    = 352
+	gammaRowSize = 14 * 8
+)
+
+func sumOfLogs() {
+	k := newKernel("sumOfLogsAVX2", "func(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64)", 4)
+	hi, lo, weight, octave := k.totals[0], k.totals[1], k.totals[2], k.totals[3]
+	address, _ := build.Param("shift").Resolve()
+	c, shift := pointer("c"), result(build.VBROADCASTSD, address.Addr)
+	k.loop(func(fresh filter) {
+		x := k.load(k.x)
+		rounded := result(build.VPADDQ, bits(1<<41), x)
+		t := result(build.VANDPD, bits(math.MaxUint64>>42<<42), rounded)
+		s := result(build.VDIVPD, result(build.VADDPD, t, x), result(build.VSUBPD, t, x))
+		exponent := result(build.VSUBPD, number(0x1p52+1023), result(build.VORPD, number(0x1p52), result(build.VPSRLQ, operand.U8(52), rounded)))
+		build.VMAXPD(result(build.VANDPD, bits(math.MaxInt64), exponent), octave, octave)
+
+		logHi, logLo := k.columns(k.rows(func(upper reg.Register) {
+			build.ADDL(operand.U32(1<<9), upper)
+			build.SHRL(operand.U8(6), upper)
+			build.ANDL(operand.U32(1023<<4), upper)
+		}), 0)
+		build.VFMADD231PD(number(ln2Hi), exponent, logHi)
+		build.VFMADD231PD(number(ln2Lo), exponent, logLo)
+		series := result(build.VMULPD, number(2.0/3), s)
+		build.VFMADD213PD(number(2), s, series)
+		build.VFMADD231PD(series, s, logLo)
+
+		factor, shift := fresh(k.load(c)), fresh(shift)
+		onGrid := result(build.VSUBPD, number(factorGrid), result(build.VADDPD, number(factorGrid), factor))
+		build.VFMADD231PD(result(build.VADDPD, shift, onGrid), logHi, hi)
+		build.VFMADD231PD(result(build.VSUBPD, onGrid, factor), logHi, lo)
+		build.VFMADD231PD(result(build.VADDPD, shift, factor), logLo, lo)
+		build.VADDPD(result(build.VANDPD, bits(math.MaxInt64), factor), weight, weight)
+	})
+	k.finish(build.VADDPD, build.VADDPD, build.VADDPD, build.VMAXPD)
+}
+
+func sumOfLogGammas() {
+	k := newKernel("sumOfLogGammasAVX2", "func(n int, x, table *float64) (hi, lo, weight float64)", 3)
+	k.loop(func(fresh filter) {
+		rows := k.rows(func(upper reg.Register) {
+			build.SHRL(operand.U8(15), upper)
+			build.SUBL(operand.U32(1023<<5), upper)
+			build.CMPL(upper, operand.U32(gammaRows))
+			build.JCC(operand.LabelRef("off_table"))
+			build.IMUL3L(operand.U32(gammaRowSize), upper, upper)
+		})
+		x := k.load(k.x)
+		d := result(build.VSUBPD, result(build.VORPD, bits(1<<46), result(build.VANDPD, bits(math.MaxUint64>>47<<47), x)), x)
+		square := result(build.VMULPD, d, d)
+		series, _ := k.columns(rows, 12)
+		for column := 10; column >= 4; column -= 2 {
+			even, odd := k.columns(rows, column)
+			build.VFMADD231PD(odd, d, even)
+			build.VFMADD213PD(even, square, series)
+		}
+		hi, lo := k.columns(rows, 0)
+		slope, weight := k.columns(rows, 2)
+		leading := result(build.VANDPD, bits(math.MaxUint64>>38<<38), x)
+		build.VFMADD231PD(leading, slope, hi)
+		build.VFMADD231PD(result(build.VSUBPD, leading, x), slope, lo)
+		build.VFMADD231PD(series, d, lo)
+		for i, term := range []reg.VecVirtual{hi, lo, weight} {
+			build.VADDPD(fresh(term), k.totals[i], k.totals[i])
+		}
+	})
+	build.JMP(operand.LabelRef("done"))
+	build.Label("off_table")
+	build.VMOVUPD(number(-1), k.totals[2])
+	build.Label("done")
+	k.finish(build.VADDPD, build.VADDPD, build.VADDPD)
+}
