@@ -27,10 +27,10 @@ type Dirichlet struct {
 	alpha []float64
 
 	// The work of LogProb that depends on the parameters alone.
-	h3 rt.Split
-	h6 rt.Split
+	h2 rt.Split
+	h5 rt.Split
 	h1 rt.Fine
-	h4 rt.Split
+	h3 rt.Split
 }
 
 // NewDirichlet returns the distribution, or an error that names a parameter and the
@@ -51,21 +51,17 @@ func NewDirichlet(alpha []float64) (*Dirichlet, error) {
 	alpha = slices.Clone(alpha)
 	d := &Dirichlet{alpha: alpha}
 	h1 := rt.SumOf(alpha)
-	h2 := rt.SplitOf(0.0)
+	h2 := h1.SplitLogGamma().Sub(rt.SumOfLogGammas(alpha))
+	h3 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
+	h4 := rt.SplitOf(0.0)
 	for k1 := range len(alpha) {
-		h2 = h2.Add(rt.LogGammaOf(alpha[k1]))
+		h4 = h4.Add(rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()))
 	}
-	h3 := h1.SplitLogGamma().Sub(h2)
-	h4 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
-	h5 := rt.SplitOf(0.0)
-	for k2 := range len(alpha) {
-		h5 = h5.Add(rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()))
-	}
-	h6 := h4.Add(h5)
-	d.h3 = h3
-	d.h6 = h6
+	h5 := h3.Add(h4)
+	d.h2 = h2
+	d.h5 = h5
 	d.h1 = h1
-	d.h4 = h4
+	d.h3 = h3
 	return d, nil
 }
 
@@ -88,7 +84,7 @@ func (d *Dirichlet) Alpha() []float64 { return slices.Clone(d.alpha) }
 // huge and tiny.
 func (d *Dirichlet) LogProb(x []float64) float64 {
 	if len(x) == len(d.alpha) && rt.SumsToOne(x) && rt.All(len(d.alpha), func(k int) bool { return x[k] > 0 }) {
-		if v := d.h3.Add(rt.SumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h2.Add(rt.SumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t1 := rt.SplitOf(0.0)
@@ -96,7 +92,7 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 			t2 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
 			t1 = t1.Add(t2)
 		}
-		if v := d.h6.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h5.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t3 := rt.Exact(0.0)
@@ -109,7 +105,7 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 			t6 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
 			t5 = t5.Add(t6)
 		}
-		if v := t3.Add(d.h4.Fine()).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t3.Add(d.h3.Fine()).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -148,18 +144,15 @@ func DirichletLogProb(x, alpha []float64) float64 {
 		return math.NaN()
 	}
 	if len(x) == len(alpha) && rt.SumsToOne(x) && rt.All(len(alpha), func(k int) bool { return x[k] > 0 }) {
-		t1 := rt.SplitOf(0.0)
-		for k1 := range len(alpha) {
-			t1 = t1.Add(rt.LogGammaOf(alpha[k1]))
-		}
-		if v := rt.SumOf(alpha).SplitLogGamma().Add(rt.SumOfLogs(alpha, x, -1.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+		t1 := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(rt.SumOfLogs(alpha, x, -1.0))
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t2 := rt.SumOf(alpha)
 		t3 := rt.SplitOf(0.0)
-		for k2 := range len(alpha) {
-			t4 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
-			t5 := t4.Sub(rt.Exact(alpha[k2]).Deviance(t2.Scale(x[k2])).Split())
+		for k1 := range len(alpha) {
+			t4 := rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()).Sub(rt.LogOf(x[k1]).Split())
+			t5 := t4.Sub(rt.Exact(alpha[k1]).Deviance(t2.Scale(x[k1])).Split())
 			t3 = t3.Add(t5)
 		}
 		if v := t2.Stirling().Sub(t2.Logarithm().TimesCount(0.5)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
@@ -167,9 +160,9 @@ func DirichletLogProb(x, alpha []float64) float64 {
 		}
 		t6 := rt.SumOf(alpha)
 		t7 := rt.Exact(0.0)
-		for k3 := range len(alpha) {
-			t8 := rt.LogOf(alpha[k3]).TimesCount(0.5).Sub(rt.Exact(alpha[k3]).Stirling()).Sub(rt.LogOf(x[k3]).Split())
-			t9 := t8.Fine().Sub(rt.Exact(alpha[k3]).Deviance(t6.Scale(x[k3])))
+		for k2 := range len(alpha) {
+			t8 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
+			t9 := t8.Fine().Sub(rt.Exact(alpha[k2]).Deviance(t6.Scale(x[k2])))
 			t7 = t7.Add(t9)
 		}
 		if v := t7.Add(t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
@@ -205,43 +198,42 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] == 1 }) {
 		t4 := rt.SplitOf(0.0)
 		for k3 := range len(alpha) {
-			t5 := rt.LogOf(x[k3]).Times(rt.FactorOf(alpha[k3]).Plus(-1.0)).Sub(rt.LogGammaOf(alpha[k3]))
-			t4 = t4.Add(t5)
+			t4 = t4.Add(rt.LogOf(x[k3]).Times(rt.FactorOf(alpha[k3]).Plus(-1.0)))
 		}
-		if v := rt.SumOf(alpha).SplitLogGamma().Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		if v := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t6 := rt.SumOf(alpha)
-		t7 := rt.SplitOf(0.0)
+		t5 := rt.SumOf(alpha)
+		t6 := rt.SplitOf(0.0)
 		for k4 := range len(alpha) {
-			t8 := rt.LogOf(alpha[k4]).TimesCount(0.5).Sub(rt.Exact(alpha[k4]).Stirling()).Sub(rt.LogOf(x[k4]).Split())
-			t9 := t8.Sub(rt.Exact(alpha[k4]).Deviance(t6.Scale(x[k4])).Split())
-			t7 = t7.Add(t9)
+			t7 := rt.LogOf(alpha[k4]).TimesCount(0.5).Sub(rt.Exact(alpha[k4]).Stirling()).Sub(rt.LogOf(x[k4]).Split())
+			t8 := t7.Sub(rt.Exact(alpha[k4]).Deviance(t5.Scale(x[k4])).Split())
+			t6 = t6.Add(t8)
 		}
-		if v := t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t5.Stirling().Sub(t5.Logarithm().TimesCount(0.5)).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t10 := rt.SumOf(alpha)
-		t11 := rt.Exact(0.0)
+		t9 := rt.SumOf(alpha)
+		t10 := rt.Exact(0.0)
 		for k5 := range len(alpha) {
-			t12 := rt.LogOf(alpha[k5]).TimesCount(0.5).Sub(rt.Exact(alpha[k5]).Stirling()).Sub(rt.LogOf(x[k5]).Split())
-			t13 := t12.Fine().Sub(rt.Exact(alpha[k5]).Deviance(t10.Scale(x[k5])))
-			t11 = t11.Add(t13)
+			t11 := rt.LogOf(alpha[k5]).TimesCount(0.5).Sub(rt.Exact(alpha[k5]).Stirling()).Sub(rt.LogOf(x[k5]).Split())
+			t12 := t11.Fine().Sub(rt.Exact(alpha[k5]).Deviance(t9.Scale(x[k5])))
+			t10 = t10.Add(t12)
 		}
-		if v := t11.Add(t10.Stirling().Sub(t10.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t10.Add(t9.Stirling().Sub(t9.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t14 := prec.Exact(0.0)
+			t13 := prec.Exact(0.0)
 			for k6 := range len(alpha) {
-				t14 = t14.Plus(alpha[k6])
+				t13 = t13.Plus(alpha[k6])
 			}
-			t15 := prec.Exact(0.0)
+			t14 := prec.Exact(0.0)
 			for k7 := range len(alpha) {
-				t16 := prec.Exact(x[k7]).Log().Mul(prec.Exact(alpha[k7]).Plus(-1.0))
-				t15 = t15.Add(t16.Sub(prec.Exact(alpha[k7]).LogGamma()))
+				t15 := prec.Exact(x[k7]).Log().Mul(prec.Exact(alpha[k7]).Plus(-1.0))
+				t14 = t14.Add(t15.Sub(prec.Exact(alpha[k7]).LogGamma()))
 			}
-			return t14.LogGamma().Add(t15).Absolute()
+			return t13.LogGamma().Add(t14).Absolute()
 		})
 	}
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] >= 1 }) {
@@ -488,9 +480,9 @@ func (d *Dirichlet) Entropy() float64 {
 	t3 := rt.SplitOf(0.0)
 	for k1 := range len(d.alpha) {
 		t4 := rt.Exact(d.alpha[k1]).Digamma().Mul(rt.Sum(-d.alpha[k1], 1.0)).Split()
-		t3 = t3.Add(t4.Add(rt.LogGammaOf(d.alpha[k1])))
+		t3 = t3.Add(t4)
 	}
-	if v := t2.Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t2.Add(rt.SumOfLogGammas(d.alpha)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	t5 := rt.SumOf(d.alpha)
