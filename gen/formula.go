@@ -23,8 +23,8 @@ type formula struct {
 
 func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, absolute bool) *formula {
 	result.Cases = splitCases(result.Cases)
-	for i, c := range result.Cases { // a proof costs less than a delicate test at every call
-		_, result.Cases[i].When = partition(flattened(c.When...), func(prop *expr.Term) bool { return isDelicate(prop) && proved(prop, given) })
+	for i, c := range result.Cases { // a proof now costs less than a loop at every call
+		_, result.Cases[i].When = partition(flattened(c.When...), func(prop *expr.Term) bool { return (prop.Uses(expr.OpSum) || isDelicate(prop)) && proved(prop, given) })
 	}
 	f := &formula{Result: result, vars: vars, given: given, absolute: absolute}
 	var fixed []model.Variable

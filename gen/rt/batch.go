@@ -18,6 +18,7 @@ const (
 
 	// roundedError is the error, relative and in units of 2⁻⁵³, allowed for a constant that was computed.
 	roundedError = 3
+	termError    = 6 // likewise, for a term of a curve
 )
 
 // Wide reports whether a batch of n values is faster in blocks than one by one.

@@ -1,6 +1,9 @@
 package rt
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // A Curve is a function that, for Low < x < High, is
 //
@@ -138,23 +141,24 @@ func Simplex(dst, xs, weights []float64, scalar func([]float64) float64) {
 	CheckBatch(dst, xs, width)
 	pivot, multiplier := simplexPeak(weights)
 	level := scalar(pivot)
-	var sum, errs, total, rest, least [blockSize]float64
+	levelError := roundedError * math.Abs(level)
+	var room [3*blockSize + 3]float64
+	work := room[-uintptr(unsafe.Pointer(&room))%32/8:] // a vector that straddles two cache lines costs double
+	sum, bulk, total := work[:blockSize], work[blockSize:2*blockSize], work[2*blockSize:3*blockSize]
 	for len(dst) > 0 {
 		size := min(len(dst), blockSize)
-		for i := range size {
-			sum[i], errs[i], total[i], rest[i], least[i] = 0, roundedError*math.Abs(level), -1, 0, 1
-		}
+		clear(room[:])
 		for k, weight := range weights {
 			// The slopes all drop by the multiplier, which is put back below for the sum of the steps.
 			slope := math.FMA(-multiplier, pivot[k], weight)
-			columnLanes(size&^(vectorStep-1), sum[:], errs[:], total[:], rest[:], least[:], xs[k:], width, pivot[k], 1/pivot[k], exactWeight(weight), slope)
+			columnLanes(size&^(vectorStep-1), sum, bulk, total, xs[k:], width, pivot[k], 1/pivot[k], exactWeight(weight), slope, multiplier)
 		}
 		for i := range size {
-			excess := total[i] + rest[i]
+			excess := total[i] - 1
 			shift := float64(multiplier * excess)
-			value, err := level+sum[i]+shift, math.FMA(roundedError, math.Abs(shift), errs[i])
-			onSimplex := math.Abs(excess) < simplexTolerance/2 && least[i] > 0x1p-1000
-			if !(onSimplex && (err < tolerance || err < tolerance*math.Abs(value))) {
+			value := level + (sum[i] + shift)
+			err := levelError + float64(termError*(bulk[i]+math.Abs(shift)))
+			if !(excess*excess < simplexTolerance*simplexTolerance/2 && (err < tolerance*math.Abs(value) || err < tolerance)) {
 				value = scalar(xs[i*width:][:width])
 			}
 			dst[i] = value

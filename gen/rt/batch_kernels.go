@@ -547,9 +547,10 @@ func inverseGo(n int, dst []float64, x []float64, good []uint8, low float64, hig
 	}
 }
 
-// columnGo takes x from every stride-th number of rows. It adds x to total + rest, keeps the
-// lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.
-func columnGo(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {
+// columnGo takes x from every stride-th number of rows, and splits it into a multiple of 2⁻⁵², which
+// it adds to total exactly, and a rest. To v it adds weight·(log(1 + t) − t) + slope·t + multiplier·rest,
+// for t = (x − pivot)·scale, and to size how large those are.
+func columnGo(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
 	for i := range n {
 		v1 := rows[i*stride]
 		v2 := v1 + 1
@@ -557,48 +558,47 @@ func columnGo(n int, v []float64, e []float64, total []float64, rest []float64, 
 		v4 := v3 + total[i]
 		total[i] = v4
 		v5 := v1 - v3
-		v6 := v5 + rest[i]
-		rest[i] = v6
-		v7 := pick(v1 < least[i], v1, least[i])
-		least[i] = v7
-		v8 := v1 - pivot
-		v9 := float64(v8 * scale)
-		v10 := float64(v1 * scale)
-		v11 := math.Float64bits(v10) + uint64(0x95f619980c433)
-		v12 := v11 >> 52
-		v13 := v12 << 52
-		v14 := uint64(0x7fe0000000000000) - v13
-		v15 := math.FMA(v10, math.Float64frombits(v14), -1)
-		v16 := math.Float64frombits(v14) - 1
-		v17 := math.FMA(math.Float64frombits(v14), v9, v16)
-		v18 := v9 > -0.5
-		v19 := pick(v18, v17, v15)
-		v20 := v12 + uint64(0x4330000000000000)
-		v21 := math.Float64frombits(v20) - 4.503599627371519e+15
-		v22 := math.FMA(v21, -0.6931471805599453, v9)
-		v23 := v19 - v22
-		v24 := math.FMA(v21, 2.3190468138462996e-17, v23)
-		v25 := -2 - v19
-		v26 := v19 / v25
-		v27 := float64(v26 * v26)
+		v6 := math.FMA(v5, multiplier, v[i])
+		v7 := v1 - pivot
+		v8 := float64(v7 * scale)
+		v9 := v1 > 9.332636185032189e-302
+		v10 := pick(v9, v8, math.NaN())
+		v11 := float64(v1 * scale)
+		v12 := math.Float64bits(v11) + uint64(0x95f619980c433)
+		v13 := v12 >> 52
+		v14 := v13 << 52
+		v15 := uint64(0x7fe0000000000000) - v14
+		v16 := math.FMA(v11, math.Float64frombits(v15), -1)
+		v17 := math.Float64frombits(v15) - 1
+		v18 := math.FMA(math.Float64frombits(v15), v10, v17)
+		v19 := v10 > -0.5
+		v20 := pick(v19, v18, v16)
+		v21 := v13 + uint64(0x4330000000000000)
+		v22 := math.Float64frombits(v21) - 4.503599627371519e+15
+		v23 := math.FMA(v22, -0.6931471805599453, v10)
+		v24 := v20 - v23
+		v25 := math.FMA(v22, 2.3190468138462996e-17, v24)
+		v26 := -2 - v20
+		v27 := v20 / v26
 		v28 := float64(v27 * v27)
-		v29 := math.FMA(-0.14619989755421003, v28, -0.18182898079535414)
-		v30 := math.FMA(-0.15331430067292398, v28, -0.22222211008838044)
-		v31 := math.FMA(v29, v28, -0.28571428626770345)
-		v32 := math.FMA(v30, v28, -0.39999999999897695)
-		v33 := math.FMA(v31, v28, -0.666666666666667)
-		v34 := math.FMA(v32, v28, v19)
-		v35 := math.FMA(v33, v27, v34)
-		v36 := math.FMA(v35, v26, v24)
-		v37 := float64(v36 * weight)
-		v38 := float64(v9 * slope)
-		v39 := v38 + v[i]
-		v40 := v39 + v37
-		v[i] = v40
-		v41 := math.Abs(v37)
-		v42 := math.Abs(v38)
-		v43 := v41 + v42
-		v44 := math.FMA(v43, 6, e[i])
-		e[i] = v44
+		v29 := float64(v28 * v28)
+		v30 := math.FMA(-0.14619989755421003, v29, -0.18182898079535414)
+		v31 := math.FMA(-0.15331430067292398, v29, -0.22222211008838044)
+		v32 := math.FMA(v30, v29, -0.28571428626770345)
+		v33 := math.FMA(v31, v29, -0.39999999999897695)
+		v34 := math.FMA(v32, v29, -0.666666666666667)
+		v35 := math.FMA(v33, v29, v20)
+		v36 := math.FMA(v34, v28, v35)
+		v37 := math.FMA(v36, v27, v25)
+		v38 := float64(v37 * weight)
+		v39 := float64(v10 * slope)
+		v40 := v39 + v6
+		v41 := v40 + v38
+		v[i] = v41
+		v42 := math.Abs(v39)
+		v43 := v42 + size[i]
+		v44 := math.Abs(v38)
+		v45 := v43 + v44
+		size[i] = v45
 	}
 }

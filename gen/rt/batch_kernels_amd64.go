@@ -159,12 +159,12 @@ func inverseLanes(n int, dst []float64, x []float64, good []uint8, low float64, 
 }
 
 //go:noescape
-func columnAVX2(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64)
+func columnAVX2(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64)
 
-func columnLanes(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {
+func columnLanes(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
 	if hasAVX2 {
-		columnAVX2(n, v, e, total, rest, least, rows, stride, pivot, scale, weight, slope)
+		columnAVX2(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
 	} else {
-		columnGo(n, v, e, total, rest, least, rows, stride, pivot, scale, weight, slope)
+		columnGo(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
 	}
 }

@@ -60,6 +60,6 @@ func inverseLanes(n int, dst []float64, x []float64, good []uint8, low float64, 
 	inverseGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, root, reach)
 }
 
-func columnLanes(n int, v []float64, e []float64, total []float64, rest []float64, least []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64) {
-	columnGo(n, v, e, total, rest, least, rows, stride, pivot, scale, weight, slope)
+func columnLanes(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
+	columnGo(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
 }

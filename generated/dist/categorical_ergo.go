@@ -335,7 +335,7 @@ func fitCategoricalP(dst []float64, k float64, x []float64) []float64 {
 // FitCategoricalCounts returns the maximum likelihood estimate from the count of each
 // outcome. Its parameters are:
 //
-//	pⱼ ← mⱼ/(∑ₖ₌₁^K mₖ)   if mₖ ≥ 0 and ∑ₖ₌₁^K mₖ > 0
+//	pⱼ ← mⱼ/(∑ₖ₌₁^K mₖ)   if mₖ ≥ 0
 //
 // The data must be finite and not empty, with mₖ ∈ ℕ₀ and ∑ₖ₌₁^K mₖ > 0. If they are
 // not, or if [NewCategorical] refuses the result, the error names the cause.

@@ -240,12 +240,12 @@ func (d *Exponential) Entropy() float64 {
 // FitExponential returns the maximum likelihood estimate from the observations. Its
 // parameters are:
 //
-//	λ ← N/(∑ᵢ₌₁^N xᵢ)   if ∑ᵢ₌₁^N xᵢ > 0
+//	λ ← N/(∑ᵢ₌₁^N xᵢ)
 //
 // The data must be finite and not empty, with xᵢ > 0. If they are not, or if
 // [NewExponential] refuses the result, the error names the cause.
 //
-// Measured error: within 8 units of 2⁻⁵²·|result| at 20 points, ordinary, huge and
+// Measured error: within 8 units of 2⁻⁵²·|result| at 17 points, ordinary, huge and
 // tiny.
 func FitExponential(x []float64) (*Exponential, error) {
 	if len(x) == 0 {
@@ -259,27 +259,20 @@ func FitExponential(x []float64) (*Exponential, error) {
 			return nil, fmt.Errorf("FitExponential: x[%d] = %v is not finite", i, x[i])
 		}
 	}
-	lambda := fitExponentialLambda(x)
-	if math.IsNaN(lambda) {
-		return nil, errors.New("FitExponential: the data give no value for lambda, which needs ∑ᵢ₌₁^N xᵢ > 0")
-	}
-	return NewExponential(lambda)
+	return NewExponential(fitExponentialLambda(x))
 }
 
 func fitExponentialLambda(x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		if v := rt.Exact(float64(len(x))).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
-			}
-			return prec.Exact(float64(len(x))).Div(t1)
-		})
+	if v := rt.Exact(float64(len(x))).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
+		return v
 	}
-	return math.NaN()
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t1 := prec.Exact(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
+		}
+		return prec.Exact(float64(len(x))).Div(t1)
+	})
 }
 
 // Constants of the formulas, in the precision that each use needs.

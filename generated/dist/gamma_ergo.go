@@ -314,12 +314,12 @@ func (d *Gamma) Entropy() float64 {
 //
 //	α ← α
 //
-//	β ← N α/(∑ᵢ₌₁^N xᵢ)   if ∑ᵢ₌₁^N xᵢ > 0
+//	β ← N α/(∑ᵢ₌₁^N xᵢ)
 //
 // The data must be finite and not empty, with α > 0 and xᵢ > 0. If they are not, or
 // if [NewGamma] refuses the result, the error names the cause.
 //
-// Measured error: within 8 units of 2⁻⁵²·|result| at 21 points, ordinary, huge and
+// Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func FitGamma(alpha float64, x []float64) (*Gamma, error) {
 	if len(x) == 0 {
@@ -339,11 +339,7 @@ func FitGamma(alpha float64, x []float64) (*Gamma, error) {
 	if !rt.Finite(alpha) {
 		return nil, fmt.Errorf("FitGamma: alpha = %v is not finite", alpha)
 	}
-	beta := fitGammaBeta(alpha, x)
-	if math.IsNaN(beta) {
-		return nil, errors.New("FitGamma: the data give no value for beta, which needs ∑ᵢ₌₁^N xᵢ > 0")
-	}
-	return NewGamma(fitGammaAlpha(alpha, x), beta)
+	return NewGamma(fitGammaAlpha(alpha, x), fitGammaBeta(alpha, x))
 }
 
 func fitGammaAlpha(alpha float64, x []float64) float64 {
@@ -351,19 +347,16 @@ func fitGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitGammaBeta(alpha float64, x []float64) float64 {
-	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		if v := rt.Product(float64(len(x)), alpha).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
-			}
-			return prec.Exact(float64(len(x))).Scale(alpha).Div(t1)
-		})
+	if v := rt.Product(float64(len(x)), alpha).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
+		return v
 	}
-	return math.NaN()
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t1 := prec.Exact(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
+		}
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t1)
+	})
 }
 
 // UpdatePoisson returns the posterior after one Poisson observation. Its parameters

@@ -340,7 +340,7 @@ func (d *Multinomial) Variance(dst []float64) []float64 {
 //
 //	n ← n
 //
-//	pⱼ ← (∑ᵢ₌₁^N xᵢⱼ)/(∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ)   if ∑ᵢ₌₁^N xᵢₖ ≥ 0 and ∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ > 0
+//	pⱼ ← (∑ᵢ₌₁^N xᵢⱼ)/(∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ)   if ∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ > 0
 //
 // The data must be finite and not empty, with n ∈ ℕ₀ and xᵢₖ ∈ ℕ₀ and ∑ₖ₌₁^K xᵢₖ = n.
 // If they are not, or if [NewMultinomial] refuses the result, the error names the
@@ -414,7 +414,7 @@ func multinomialMargin1(x [][]float64) float64 {
 
 func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 	dst = rt.Results(dst, len(x[0]))
-	case1 := rt.All(len(x[0]), func(k int) bool { return rt.SumOver(len(x), func(i int) float64 { return x[i][k] }) >= 0 }) && multinomialMargin1(x) > 0
+	case1 := multinomialMargin1(x) > 0
 	h1 := rt.Exact(0.0)
 	for k1 := range len(x[0]) {
 		h2 := rt.Exact(0.0)
@@ -462,7 +462,7 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 //
 //	n ← n
 //
-//	pⱼ ← mⱼ/(∑ₖ₌₁^K mₖ)   if mₖ ≥ 0 and ∑ₖ₌₁^K mₖ > 0
+//	pⱼ ← mⱼ/(∑ₖ₌₁^K mₖ)   if mₖ ≥ 0
 //
 // The data must be finite and not empty, with n ∈ ℕ₀ and mₖ ∈ ℕ₀ and ∑ₖ₌₁^K mₖ > 0.
 // If they are not, or if [NewMultinomial] refuses the result, the error names the

@@ -12,7 +12,7 @@ func defineKernels(o *output) {
 
 const (
 	smallestNormal = 0x1p-1022
-	termError      = 6  // of a term of a curve, relative
+	termError      = 6  // as in package rt
 	tolerance      = 32 // as in package rt
 )
 
@@ -112,19 +112,20 @@ func defineCurves(o *output) {
 			line := k.mul(t, k.param("slope"))
 			k.finish(k.park(k.add(bend, line)), k.add(k.abs(bend), k.abs(line)), termError)
 		})
-	o.define("column", "takes x from every stride-th number of rows. It adds x to total + rest, keeps the\n"+
-		"// lowest x in least, and adds weight·(log(1 + t) − t) + slope·t to v, for t = (x − pivot)·scale.",
-		append(append(blocks("v", "e", "total", "rest", "least", "rows"), "stride int"), floats("pivot", "scale", "weight", "slope")...), func(k *kernel) {
+	o.define("column", "takes x from every stride-th number of rows, and splits it into a multiple of 2⁻⁵², which\n"+
+		"// it adds to total exactly, and a rest. To v it adds weight·(log(1 + t) − t) + slope·t + multiplier·rest,\n"+
+		"// for t = (x − pivot)·scale, and to size how large those are.",
+		append(append(blocks("v", "size", "total", "rows"), "stride int"), floats("pivot", "scale", "weight", "slope", "multiplier")...), func(k *kernel) {
 			x := k.column()
-			coarse := k.sub(k.add(x, k.number(1)), k.number(1)) // multiples of 2⁻⁵² add up exactly
+			coarse := k.sub(k.add(x, k.number(1)), k.number(1))
 			k.store("total", k.add(coarse, k.element("total")))
-			k.store("rest", k.add(k.sub(x, coarse), k.element("rest")))
-			k.store("least", k.atMost(x, k.element("least")))
-			t := k.park(k.mul(k.sub(x, k.param("pivot")), k.param("scale")))
+			v := k.park(k.fma(k.sub(x, coarse), k.param("multiplier"), k.element("v")))
+			t := k.mul(k.sub(x, k.param("pivot")), k.param("scale"))
+			t = k.park(k.require(k.greater(x, k.number(0x1p-1000)), t))
 			bend := k.mul(k.bend(k.mul(x, k.param("scale")), t), k.param("weight"))
 			line := k.mul(t, k.param("slope"))
-			k.store("v", k.add(k.add(line, k.element("v")), bend))
-			k.store("e", k.fma(k.add(k.abs(bend), k.abs(line)), k.number(termError), k.element("e")))
+			k.store("v", k.add(k.add(line, v), bend))
+			k.store("size", k.add(k.add(k.abs(line), k.element("size")), k.abs(bend)))
 		})
 }
 

@@ -224,11 +224,6 @@ func (k *kernel) atLeast(a, b value) value {
 	return k.binary("pick(%[1]s > %[2]s, %[1]s, %[2]s)", k.VMAXPD, a, b)
 }
 
-// atMost is min(a, b), and b if a is NaN.
-func (k *kernel) atMost(a, b value) value {
-	return k.binary("pick(%[1]s < %[2]s, %[1]s, %[2]s)", k.VMINPD, a, b)
-}
-
 func (k *kernel) both(p, q value) value { return k.binary("%s && %s", k.VANDPD, p, q) }
 
 func (k *kernel) abs(a value) value { return k.binary("math.Abs(%[1]s)", k.VANDPD, a, k.bits(1<<63-1)) }
@@ -257,6 +252,7 @@ func (k *kernel) compare(format string, predicate uint8, a, b value) value {
 }
 
 func (k *kernel) pick(holds, yes, no value) value {
+	no = k.share(no)
 	return k.compute("pick(%s, %s, %s)", []value{holds, yes, no}, func(w int, result reg.VecVirtual) {
 		k.VBLENDVPD(holds.ops[w], yes.ops[w], k.register(no.ops[w], k.YMM()), result)
 	})
