@@ -128,7 +128,7 @@ func (a Fine) Deviance(m Fine) Fine {
 	v := d * inverse
 	s := v * v
 	if !(s < 0x1p-10 && total.hi > 0x1p-500 && total.hi < 0x1p1000) {
-		return a.farDeviance(m)
+		return a.TimesLog(a.Div(m)).Add(m.Sub(a))
 	}
 	// log(a/m) = 2 atanh v, which leaves (a − m)·v + 2a·(v³/3 + v⁵/5 + …).
 	vLo := (math.FMA(-v, total.hi, dHi) + dLo - v*(total.lo+a.lo+m.lo)) * inverse
@@ -138,13 +138,6 @@ func (a Fine) Deviance(m Fine) Fine {
 	doubt := a.err + m.err + 0x1p-51*math.Abs(dLo)
 	err := 3*doubt*(math.Abs(v)+doubt*inverse) + 0x1p-49*math.Abs(series) + 0x1p-100*d*v + underflow
 	return joined(lead.hi, lead.lo+d*vLo+dLo*v+series, err)
-}
-
-func (a Fine) farDeviance(m Fine) Fine {
-	if a.hi == 0 && a.err == 0 {
-		return m
-	}
-	return a.Div(m).Log().Mul(a).Add(m.Sub(a))
 }
 
 // LogPoisson is a·log m − m − log a!, for a whole a ≥ 0, by way of the deviance.

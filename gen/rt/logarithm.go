@@ -99,10 +99,18 @@ func (l Logarithm) Times(f Factor) Split {
 // TimesCount is l·k, for k ≥ 0 a multiple of 2^-14.
 func (l Logarithm) TimesCount(k float64) Split { return Split{k * l.hi, k * l.lo, k} }
 
-// TimesCountOrZero is like TimesCount, with 0·log 0 = 0.
-func (l Logarithm) TimesCountOrZero(k float64) Split {
-	if k == 0 {
+// TimesOrZero is like Times, with 0·log 0 = 0.
+func (l Logarithm) TimesOrZero(f Factor) Split {
+	if f.weight == 0 {
 		return Split{}
 	}
-	return l.TimesCount(k)
+	return l.Times(f)
+}
+
+// TimesLog is a·log u, with 0·log 0 = 0.
+func (a Fine) TimesLog(u Fine) Fine {
+	if a == (Fine{}) {
+		return a
+	}
+	return u.Log().Mul(a)
 }

@@ -273,7 +273,7 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 	} {
 		assert.True(t, math.IsNaN(got), "%s: got %v", name, got)
 	}
-	assert.Zero(t, LogOf(0).TimesCountOrZero(0).RoundAbsolute(), "0·log 0")
+	assert.Zero(t, LogOf(0).TimesOrZero(FactorOf(0)).RoundAbsolute(), "0·log 0")
 }
 
 func TestScalarsAllocateNothing(t *testing.T) {

@@ -4,6 +4,21 @@ import "math"
 
 //go:generate go run -C internal/asm ./sums -out ../../slices_amd64.s
 
+// A Tally is a running sum of floats that have one sign, and so need no bound on their cancellation.
+type Tally pair
+
+// TallyOf is x.
+func TallyOf(x float64) Tally { return Tally{hi: x} }
+
+// Plus is t + x.
+func (t Tally) Plus(x float64) Tally {
+	s := Sum(t.hi, x)
+	return Tally{s.hi, t.lo + s.lo}
+}
+
+// Round is t to within a unit, or NaN if it has overflowed.
+func (t Tally) Round() float64 { return t.hi + t.lo }
+
 // SumOf is Σ x_k.
 func SumOf(x []float64) Fine {
 	var hi, lo, size float64

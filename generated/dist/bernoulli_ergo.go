@@ -234,11 +234,11 @@ func (d *Bernoulli) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 9 points, ordinary, huge
 // and tiny.
 func (d *Bernoulli) Entropy() float64 {
-	t1 := rt.LogOfComplement(d.p).Times(rt.FactorOf(d.p).Plus(-1.0)).Add(rt.LogOf(d.p).Times(rt.FactorOf(-d.p)))
+	t1 := rt.LogOfComplement(d.p).TimesOrZero(rt.Sum(d.p, -1.0).Factor()).Add(rt.LogOf(d.p).TimesOrZero(rt.FactorOf(-d.p)))
 	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t2 := rt.Sum(-d.p, 1.0).Log().Mul(rt.Sum(d.p, -1.0)).Add(rt.Exact(d.p).Log().Scale(-d.p))
+	t2 := rt.Sum(d.p, -1.0).TimesLog(rt.Sum(-d.p, 1.0)).Add(rt.Exact(-d.p).TimesLog(rt.Exact(d.p)))
 	if v := t2.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
@@ -284,15 +284,22 @@ func FitBernoulli(x []float64) (*Bernoulli, error) {
 
 func fitBernoulliP(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x)) {
+		t1 := rt.TallyOf(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
+		}
+		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
+			return v
+		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+			t2 := prec.Exact(0.0)
+			for k2 := range len(x) {
+				t2 = t2.Plus(x[k2])
 			}
-			return t1.Div(prec.Exact(float64(len(x))))
+			return t2.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

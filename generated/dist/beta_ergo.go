@@ -487,15 +487,22 @@ func (d *Beta) UpdateBernoulliSample(y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBernoulliSampleAlpha(y []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(y) {
+		t1 = t1.Plus(y[k1])
+	}
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(y) {
+			t2 = t2.Plus(y[k2])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 
@@ -593,15 +600,22 @@ func (d *Beta) UpdateBinomialSample(n float64, y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBinomialSampleAlpha(n float64, y []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(y) {
+		t1 = t1.Plus(y[k1])
+	}
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(y) {
+			t2 = t2.Plus(y[k2])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 

@@ -358,15 +358,22 @@ func fitBinomialN(n float64, x []float64) float64 {
 
 func fitBinomialP(n float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x))*n {
+		t1 := rt.TallyOf(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
+		}
+		if v := t1.Round() / rt.InRange(float64(len(x))*n); !math.IsNaN(v) {
+			return v
+		}
 		if v := rt.SumOf(x).Div(rt.Product(float64(len(x)), n)).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+			t2 := prec.Exact(0.0)
+			for k2 := range len(x) {
+				t2 = t2.Plus(x[k2])
 			}
-			return t1.Div(prec.Exact(float64(len(x))).Scale(n))
+			return t2.Div(prec.Exact(float64(len(x))).Scale(n))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -170,20 +170,26 @@ func (d *Categorical) logProbGradientP(dst []float64, x float64) []float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 16 points, ordinary, huge and
 // tiny.
 func (d *Categorical) Mean() float64 {
-	t1 := rt.Exact(0.0)
+	t1 := rt.TallyOf(0.0)
 	for k1 := range len(d.p) {
-		t1 = t1.Add(rt.Sum(float64(k1+1), -1.0).Scale(d.p[k1]))
+		t1 = t1.Plus(d.p[k1] * float64(k1))
 	}
-	if v := t1.Round(); !math.IsNaN(v) {
+	if v := rt.InRange(t1.Round()); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Exact(0.0)
+	for k2 := range len(d.p) {
+		t2 = t2.Add(rt.Product(d.p[k2], float64(k2)))
+	}
+	if v := t2.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(d.p) {
-			t3 := prec.Exact(float64(k2 + 1)).Plus(-1.0).Scale(d.p[k2])
-			t2 = t2.Add(t3)
+		t3 := prec.Exact(0.0)
+		for k3 := range len(d.p) {
+			t3 = t3.Add(prec.Exact(d.p[k3]).Scale(float64(k3)))
 		}
-		return t2
+		return t3
 	})
 }
 
@@ -196,30 +202,42 @@ func (d *Categorical) Mean() float64 {
 func (d *Categorical) Variance() float64 {
 	t1 := rt.Exact(0.0)
 	for k1 := range len(d.p) {
-		t1 = t1.Add(rt.Sum(float64(k1+1), -1.0).Scale(d.p[k1]))
+		t1 = t1.Add(rt.Product(d.p[k1], float64(k1)))
 	}
 	t2 := t1.Neg().Plus(-1.0)
-	t3 := rt.Exact(0.0)
+	t3 := rt.TallyOf(0.0)
 	for k2 := range len(d.p) {
-		t4 := t2.Plus(float64(k2 + 1))
-		t3 = t3.Add(t4.Mul(t4).Scale(d.p[k2]))
+		t4 := t2.Plus(float64(k2 + 1)).Round()
+		t3 = t3.Plus(d.p[k2] * rt.InRange(t4*t4))
 	}
-	if v := t3.Round(); !math.IsNaN(v) {
+	if v := rt.InRange(t3.Round()); !math.IsNaN(v) {
+		return v
+	}
+	t5 := rt.Exact(0.0)
+	for k3 := range len(d.p) {
+		t5 = t5.Add(rt.Product(d.p[k3], float64(k3)))
+	}
+	t6 := t5.Neg().Plus(-1.0)
+	t7 := rt.Exact(0.0)
+	for k4 := range len(d.p) {
+		t8 := t6.Plus(float64(k4 + 1))
+		t7 = t7.Add(t8.Mul(t8).Scale(d.p[k4]))
+	}
+	if v := t7.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t5 := prec.Exact(0.0)
-		for k3 := range len(d.p) {
-			t6 := prec.Exact(float64(k3 + 1)).Plus(-1.0).Scale(d.p[k3])
-			t5 = t5.Add(t6)
+		t9 := prec.Exact(0.0)
+		for k5 := range len(d.p) {
+			t9 = t9.Add(prec.Exact(d.p[k5]).Scale(float64(k5)))
 		}
-		t7 := t5.Neg().Plus(-1.0)
-		t8 := prec.Exact(0.0)
-		for k4 := range len(d.p) {
-			t9 := t7.Plus(float64(k4 + 1))
-			t8 = t8.Add(t9.Mul(t9).Scale(d.p[k4]))
+		t10 := t9.Neg().Plus(-1.0)
+		t11 := prec.Exact(0.0)
+		for k6 := range len(d.p) {
+			t12 := t10.Plus(float64(k6 + 1))
+			t11 = t11.Add(t12.Mul(t12).Scale(d.p[k6]))
 		}
-		return t8
+		return t11
 	})
 }
 
@@ -232,14 +250,14 @@ func (d *Categorical) Variance() float64 {
 func (d *Categorical) Entropy() float64 {
 	t1 := rt.SplitOf(0.0)
 	for k1 := range len(d.p) {
-		t1 = t1.Add(rt.LogOf(d.p[k1]).Times(rt.FactorOf(-d.p[k1])))
+		t1 = t1.Add(rt.LogOf(d.p[k1]).TimesOrZero(rt.FactorOf(-d.p[k1])))
 	}
 	if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	t2 := rt.Exact(0.0)
 	for k2 := range len(d.p) {
-		t2 = t2.Add(rt.Exact(d.p[k2]).Log().Scale(-d.p[k2]))
+		t2 = t2.Add(rt.Exact(-d.p[k2]).TimesLog(rt.Exact(d.p[k2])))
 	}
 	if v := t2.RoundAbsolute(); !math.IsNaN(v) {
 		return v

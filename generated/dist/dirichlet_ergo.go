@@ -198,7 +198,7 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] == 1 }) {
 		t4 := rt.SplitOf(0.0)
 		for k3 := range len(alpha) {
-			t4 = t4.Add(rt.LogOf(x[k3]).Times(rt.FactorOf(alpha[k3]).Plus(-1.0)))
+			t4 = t4.Add(rt.LogOf(x[k3]).TimesOrZero(rt.Sum(alpha[k3], -1.0).Factor()))
 		}
 		if v := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
@@ -614,19 +614,26 @@ func (d *Dirichlet) UpdateMultinomialSample(n float64, y [][]float64) (*Dirichle
 func (d *Dirichlet) updateMultinomialSampleAlpha(dst []float64, n float64, y [][]float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
 	entry := func(j int) float64 {
-		t1 := rt.Exact(0.0)
+		t1 := rt.TallyOf(0.0)
 		for k1 := range len(y) {
 			t1 = t1.Plus(y[k1][j])
 		}
-		if v := t1.Plus(d.alpha[j]).Round(); !math.IsNaN(v) {
+		if v := d.alpha[j] + t1.Round(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.Exact(0.0)
+		for k2 := range len(y) {
+			t2 = t2.Plus(y[k2][j])
+		}
+		if v := t2.Plus(d.alpha[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(0.0)
-			for k2 := range len(y) {
-				t2 = t2.Plus(y[k2][j])
+			t3 := prec.Exact(0.0)
+			for k3 := range len(y) {
+				t3 = t3.Plus(y[k3][j])
 			}
-			return t2.Plus(d.alpha[j])
+			return t3.Plus(d.alpha[j])
 		})
 	}
 	for j := range len(d.alpha) {

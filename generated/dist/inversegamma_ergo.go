@@ -349,18 +349,25 @@ func fitInverseGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitInverseGammaBeta(alpha float64, x []float64) float64 {
-	t1 := rt.Exact(0.0)
+	t1 := rt.TallyOf(0.0)
 	for k1 := range len(x) {
-		t1 = t1.Add(rt.Exact(1.0).Div(rt.Exact(x[k1])))
+		t1 = t1.Plus(1.0 / x[k1])
 	}
-	if v := rt.Product(float64(len(x)), alpha).Div(t1).Round(); !math.IsNaN(v) {
+	if v := rt.InRange(float64(len(x))*alpha) / rt.InRange(t1.Round()); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Exact(0.0)
+	for k2 := range len(x) {
+		t2 = t2.Add(rt.Exact(1.0).Div(rt.Exact(x[k2])))
+	}
+	if v := rt.Product(float64(len(x)), alpha).Div(t2).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(x) {
-			t2 = t2.Add(prec.Exact(1.0).Div(prec.Exact(x[k2])))
+		t3 := prec.Exact(0.0)
+		for k3 := range len(x) {
+			t3 = t3.Add(prec.Exact(1.0).Div(prec.Exact(x[k3])))
 		}
-		return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t3)
 	})
 }

@@ -375,26 +375,39 @@ func logNormalMargin1(x []float64) float64 {
 		t1 = t1.Add(rt.Exact(x[k1]).Log())
 	}
 	t2 := t1.Div(rt.Exact(float64(len(x))))
-	t3 := rt.Exact(0.0)
+	t3 := rt.TallyOf(0.0)
 	for k2 := range len(x) {
-		t4 := t2.Sub(rt.Exact(x[k2]).Log())
-		t3 = t3.Add(t4.Mul(t4))
+		t4 := t2.Sub(rt.Exact(x[k2]).Log()).Round()
+		t3 = t3.Plus(t4 * t4)
 	}
-	if v := t3.Round(); !math.IsNaN(v) {
+	if v := rt.InRange(t3.Round()); !math.IsNaN(v) {
+		return v
+	}
+	t5 := rt.Exact(0.0)
+	for k3 := range len(x) {
+		t5 = t5.Add(rt.Exact(x[k3]).Log())
+	}
+	t6 := t5.Div(rt.Exact(float64(len(x))))
+	t7 := rt.Exact(0.0)
+	for k4 := range len(x) {
+		t8 := t6.Sub(rt.Exact(x[k4]).Log())
+		t7 = t7.Add(t8.Mul(t8))
+	}
+	if v := t7.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t5 := prec.Exact(0.0)
-		for k3 := range len(x) {
-			t5 = t5.Add(prec.Exact(x[k3]).Log())
+		t9 := prec.Exact(0.0)
+		for k5 := range len(x) {
+			t9 = t9.Add(prec.Exact(x[k5]).Log())
 		}
-		t6 := t5.Div(prec.Exact(float64(len(x))))
-		t7 := prec.Exact(0.0)
-		for k4 := range len(x) {
-			t8 := t6.Sub(prec.Exact(x[k4]).Log())
-			t7 = t7.Add(t8.Mul(t8))
+		t10 := t9.Div(prec.Exact(float64(len(x))))
+		t11 := prec.Exact(0.0)
+		for k6 := range len(x) {
+			t12 := t10.Sub(prec.Exact(x[k6]).Log())
+			t11 = t11.Add(t12.Mul(t12))
 		}
-		return t7
+		return t11
 	})
 }
 
@@ -405,26 +418,39 @@ func fitLogNormalSigma(x []float64) float64 {
 			t1 = t1.Add(rt.Exact(x[k1]).Log())
 		}
 		t2 := t1.Div(rt.Exact(float64(len(x))))
-		t3 := rt.Exact(0.0)
+		t3 := rt.TallyOf(0.0)
 		for k2 := range len(x) {
-			t4 := t2.Sub(rt.Exact(x[k2]).Log())
-			t3 = t3.Add(t4.Mul(t4))
+			t4 := t2.Sub(rt.Exact(x[k2]).Log()).Round()
+			t3 = t3.Plus(t4 * t4)
 		}
-		if v := t3.Div(rt.Exact(float64(len(x)))).Sqrt().Round(); !math.IsNaN(v) {
+		if v := rt.Sqrt(rt.InRange(rt.InRange(t3.Round()) / float64(len(x)))); !math.IsNaN(v) {
+			return v
+		}
+		t5 := rt.Exact(0.0)
+		for k3 := range len(x) {
+			t5 = t5.Add(rt.Exact(x[k3]).Log())
+		}
+		t6 := t5.Div(rt.Exact(float64(len(x))))
+		t7 := rt.Exact(0.0)
+		for k4 := range len(x) {
+			t8 := t6.Sub(rt.Exact(x[k4]).Log())
+			t7 = t7.Add(t8.Mul(t8))
+		}
+		if v := t7.Div(rt.Exact(float64(len(x)))).Sqrt().Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t5 := prec.Exact(0.0)
-			for k3 := range len(x) {
-				t5 = t5.Add(prec.Exact(x[k3]).Log())
+			t9 := prec.Exact(0.0)
+			for k5 := range len(x) {
+				t9 = t9.Add(prec.Exact(x[k5]).Log())
 			}
-			t6 := t5.Div(prec.Exact(float64(len(x))))
-			t7 := prec.Exact(0.0)
-			for k4 := range len(x) {
-				t8 := t6.Sub(prec.Exact(x[k4]).Log())
-				t7 = t7.Add(t8.Mul(t8))
+			t10 := t9.Div(prec.Exact(float64(len(x))))
+			t11 := prec.Exact(0.0)
+			for k6 := range len(x) {
+				t12 := t10.Sub(prec.Exact(x[k6]).Log())
+				t11 = t11.Add(t12.Mul(t12))
 			}
-			return t7.Div(prec.Exact(float64(len(x)))).Sqrt()
+			return t11.Div(prec.Exact(float64(len(x)))).Sqrt()
 		})
 	}
 	return math.NaN()

@@ -186,34 +186,35 @@ func multinomialLogProbRest(x []float64, n float64, p []float64) float64 {
 	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] == 0 }) {
 		t3 := rt.SplitOf(0.0)
 		for k2 := range len(p) {
-			t3 = t3.Add(rt.LogOf(p[k2]).TimesCountOrZero(x[k2]).Sub(rt.LogFactorial(x[k2])))
+			t4 := rt.LogOf(p[k2]).TimesOrZero(rt.FactorOf(x[k2])).Sub(rt.LogFactorial(x[k2]))
+			t3 = t3.Add(t4)
 		}
 		if v := rt.LogFactorial(n).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t4 := rt.Sum(n, 1.0)
-		t5 := rt.SplitOf(0.0)
+		t5 := rt.Sum(n, 1.0)
+		t6 := rt.SplitOf(0.0)
 		for k3 := range len(p) {
-			t5 = t5.Add(rt.Exact(x[k3]).SplitLogPoisson(t4.Scale(p[k3])))
+			t6 = t6.Add(rt.Exact(x[k3]).SplitLogPoisson(t5.Scale(p[k3])))
 		}
-		if v := t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t6 := rt.Sum(n, 1.0)
-		t7 := rt.Exact(0.0)
+		t7 := rt.Sum(n, 1.0)
+		t8 := rt.Exact(0.0)
 		for k4 := range len(p) {
-			t7 = t7.Add(rt.Exact(x[k4]).LogPoisson(t6.Scale(p[k4])))
+			t8 = t8.Add(rt.Exact(x[k4]).LogPoisson(t7.Scale(p[k4])))
 		}
-		if v := t7.Add(t6.Stirling().Add(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t8.Add(t7.Stirling().Add(t7.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t8 := prec.Exact(0.0)
+			t9 := prec.Exact(0.0)
 			for k5 := range len(p) {
-				t9 := prec.Exact(p[k5]).Log().Scale(x[k5]).Sub(prec.Exact(x[k5]).Plus(1.0).LogGamma())
-				t8 = t8.Add(t9)
+				t10 := prec.Exact(p[k5]).Log().Scale(x[k5]).Sub(prec.Exact(x[k5]).Plus(1.0).LogGamma())
+				t9 = t9.Add(t10)
 			}
-			return prec.Exact(n).Plus(1.0).LogGamma().Add(t8).Absolute()
+			return prec.Exact(n).Plus(1.0).LogGamma().Add(t9).Absolute()
 		})
 	}
 	return math.Inf(-1)
@@ -388,27 +389,38 @@ func fitMultinomialN(n float64, x [][]float64) float64 {
 //
 //	∑ₖ₌₁^K ∑ᵢ₌₁^N xᵢₖ
 func multinomialMargin1(x [][]float64) float64 {
-	t1 := rt.Exact(0.0)
+	t1 := rt.TallyOf(0.0)
 	for k1 := range len(x[0]) {
-		t2 := rt.Exact(0.0)
+		t2 := rt.TallyOf(0.0)
 		for k2 := range len(x) {
 			t2 = t2.Plus(x[k2][k1])
 		}
-		t1 = t1.Add(t2)
+		t1 = t1.Plus(t2.Round())
 	}
 	if v := t1.Round(); !math.IsNaN(v) {
 		return v
 	}
-	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(0.0)
-		for k3 := range len(x[0]) {
-			t4 := prec.Exact(0.0)
-			for k4 := range len(x) {
-				t4 = t4.Plus(x[k4][k3])
-			}
-			t3 = t3.Add(t4)
+	t3 := rt.Exact(0.0)
+	for k3 := range len(x[0]) {
+		t4 := rt.Exact(0.0)
+		for k4 := range len(x) {
+			t4 = t4.Plus(x[k4][k3])
 		}
-		return t3
+		t3 = t3.Add(t4)
+	}
+	if v := t3.Round(); !math.IsNaN(v) {
+		return v
+	}
+	return rt.Refine(func(prec rt.Precision) rt.Big {
+		t5 := prec.Exact(0.0)
+		for k5 := range len(x[0]) {
+			t6 := prec.Exact(0.0)
+			for k6 := range len(x) {
+				t6 = t6.Plus(x[k6][k5])
+			}
+			t5 = t5.Add(t6)
+		}
+		return t5
 	})
 }
 
@@ -424,29 +436,37 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 		h1 = h1.Add(h2)
 	}
 	h3 := rt.Exact(1.0).Div(h1)
+	h4 := h3.Round()
 	entry := func(j int) float64 {
 		if case1 {
-			t1 := rt.Exact(0.0)
+			t1 := rt.TallyOf(0.0)
 			for k3 := range len(x) {
 				t1 = t1.Plus(x[k3][j])
 			}
-			if v := h3.Mul(t1).Round(); !math.IsNaN(v) {
+			if v := h4 * t1.Round(); !math.IsNaN(v) {
+				return v
+			}
+			t2 := rt.Exact(0.0)
+			for k4 := range len(x) {
+				t2 = t2.Plus(x[k4][j])
+			}
+			if v := h3.Mul(t2).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
-				t2 := prec.Exact(0.0)
-				for k4 := range len(x[0]) {
-					t3 := prec.Exact(0.0)
-					for k5 := range len(x) {
-						t3 = t3.Plus(x[k5][k4])
+				t3 := prec.Exact(0.0)
+				for k5 := range len(x[0]) {
+					t4 := prec.Exact(0.0)
+					for k6 := range len(x) {
+						t4 = t4.Plus(x[k6][k5])
 					}
-					t2 = t2.Add(t3)
+					t3 = t3.Add(t4)
 				}
-				t4 := prec.Exact(0.0)
-				for k6 := range len(x) {
-					t4 = t4.Plus(x[k6][j])
+				t5 := prec.Exact(0.0)
+				for k7 := range len(x) {
+					t5 = t5.Plus(x[k7][j])
 				}
-				return prec.Exact(1.0).Div(t2).Mul(t4)
+				return prec.Exact(1.0).Div(t3).Mul(t5)
 			})
 		}
 		return math.NaN()

@@ -336,17 +336,25 @@ func fitNegativeBinomialR(r float64, x []float64) float64 {
 
 func fitNegativeBinomialP(r float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		t1 := rt.Product(float64(len(x)), r)
-		if v := t1.Div(t1.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
+		t1 := float64(len(x)) * r
+		t2 := rt.TallyOf(0.0)
+		for k1 := range len(x) {
+			t2 = t2.Plus(x[k1])
+		}
+		if v := rt.InRange(t1) / rt.InRange(t1+t2.Round()); !math.IsNaN(v) {
+			return v
+		}
+		t3 := rt.Product(float64(len(x)), r)
+		if v := t3.Div(t3.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(float64(len(x))).Scale(r)
-			t3 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t3 = t3.Plus(x[k1])
+			t4 := prec.Exact(float64(len(x))).Scale(r)
+			t5 := prec.Exact(0.0)
+			for k2 := range len(x) {
+				t5 = t5.Plus(x[k2])
 			}
-			return t2.Div(t2.Add(t3))
+			return t4.Div(t4.Add(t5))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -297,52 +297,70 @@ func fitNormalMu(x []float64) float64 {
 //	∑ᵢ₌₁^N ((∑ⱼ₌₁^N xⱼ)/N − xᵢ)²
 func normalMargin1(x []float64) float64 {
 	t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
-	t2 := rt.Exact(0.0)
+	t2 := rt.TallyOf(0.0)
 	for k1 := range len(x) {
-		t3 := t1.Plus(-x[k1])
-		t2 = t2.Add(t3.Mul(t3))
+		t3 := t1.Plus(-x[k1]).Round()
+		t2 = t2.Plus(t3 * t3)
 	}
-	if v := t2.Round(); !math.IsNaN(v) {
+	if v := rt.InRange(t2.Round()); !math.IsNaN(v) {
+		return v
+	}
+	t4 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
+	t5 := rt.Exact(0.0)
+	for k2 := range len(x) {
+		t6 := t4.Plus(-x[k2])
+		t5 = t5.Add(t6.Mul(t6))
+	}
+	if v := t5.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(0.0)
-		for k2 := range len(x) {
-			t4 = t4.Plus(x[k2])
-		}
-		t5 := t4.Div(prec.Exact(float64(len(x))))
-		t6 := prec.Exact(0.0)
+		t7 := prec.Exact(0.0)
 		for k3 := range len(x) {
-			t7 := t5.Plus(-x[k3])
-			t6 = t6.Add(t7.Mul(t7))
+			t7 = t7.Plus(x[k3])
 		}
-		return t6
+		t8 := t7.Div(prec.Exact(float64(len(x))))
+		t9 := prec.Exact(0.0)
+		for k4 := range len(x) {
+			t10 := t8.Plus(-x[k4])
+			t9 = t9.Add(t10.Mul(t10))
+		}
+		return t9
 	})
 }
 
 func fitNormalSigma(x []float64) float64 {
 	if normalMargin1(x) > 0 {
 		t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
-		t2 := rt.Exact(0.0)
+		t2 := rt.TallyOf(0.0)
 		for k1 := range len(x) {
-			t3 := t1.Plus(-x[k1])
-			t2 = t2.Add(t3.Mul(t3))
+			t3 := t1.Plus(-x[k1]).Round()
+			t2 = t2.Plus(t3 * t3)
 		}
-		if v := t2.Div(rt.Exact(float64(len(x)))).Sqrt().Round(); !math.IsNaN(v) {
+		if v := rt.Sqrt(rt.InRange(rt.InRange(t2.Round()) / float64(len(x)))); !math.IsNaN(v) {
+			return v
+		}
+		t4 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
+		t5 := rt.Exact(0.0)
+		for k2 := range len(x) {
+			t6 := t4.Plus(-x[k2])
+			t5 = t5.Add(t6.Mul(t6))
+		}
+		if v := t5.Div(rt.Exact(float64(len(x)))).Sqrt().Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t4 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t4 = t4.Plus(x[k2])
-			}
-			t5 := t4.Div(prec.Exact(float64(len(x))))
-			t6 := prec.Exact(0.0)
+			t7 := prec.Exact(0.0)
 			for k3 := range len(x) {
-				t7 := t5.Plus(-x[k3])
-				t6 = t6.Add(t7.Mul(t7))
+				t7 = t7.Plus(x[k3])
 			}
-			return t6.Div(prec.Exact(float64(len(x)))).Sqrt()
+			t8 := t7.Div(prec.Exact(float64(len(x))))
+			t9 := prec.Exact(0.0)
+			for k4 := range len(x) {
+				t10 := t8.Plus(-x[k4])
+				t9 = t9.Add(t10.Mul(t10))
+			}
+			return t9.Div(prec.Exact(float64(len(x)))).Sqrt()
 		})
 	}
 	return math.NaN()

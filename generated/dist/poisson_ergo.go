@@ -247,15 +247,22 @@ func FitPoisson(x []float64) (*Poisson, error) {
 
 func fitPoissonLambda(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
+		t1 := rt.TallyOf(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
+		}
+		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
+			return v
+		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+			t2 := prec.Exact(0.0)
+			for k2 := range len(x) {
+				t2 = t2.Plus(x[k2])
 			}
-			return t1.Div(prec.Exact(float64(len(x))))
+			return t2.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

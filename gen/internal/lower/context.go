@@ -129,6 +129,11 @@ func (c context) length(name string) *Expr {
 	return c.node(Expr{Op: Length, Type: Int, Name: name, stage: earliest})
 }
 
+// isInt reports whether t is an index or a length.
+func (c context) isInt(t *expr.Term) bool {
+	return t.Op() == expr.OpSym && (c.indices[t.Name()] != nil || c.length(t.Name()) != nil)
+}
+
 // exact is the float that t is without any rounding, or nil.
 func (c context) exact(t *expr.Term) *Expr {
 	name := t.Name()
@@ -142,8 +147,16 @@ func (c context) exact(t *expr.Term) *Expr {
 		if e := c.exact(t.Arg(0)); e != nil {
 			return c.neg(e)
 		}
+	case expr.OpAdd:
+		// Arithmetic on indices and lengths is done in ints.
+		l := linearOf(t)
+		if len(l.varying()) > 0 && !slices.ContainsFunc(l, func(m multiple) bool {
+			return !m.by.IsInt() || m.by.Num().BitLen() > 4 || !m.atom.IsInt(1) && !c.isInt(m.atom)
+		}) {
+			return c.node(Expr{Op: Convert, Type: Float, Args: []*Expr{c.integer(l)}})
+		}
 	case expr.OpSym:
-		if c.indices[name] != nil || c.length(name) != nil {
+		if c.isInt(t) {
 			return c.node(Expr{Op: Convert, Type: Float, Args: []*Expr{c.integer(linearOf(t))}})
 		}
 		c.mustBeInput(t)
@@ -229,11 +242,10 @@ func (c context) integer(l linear) *Expr {
 // isWhole reports whether l is a whole combination of inputs and indices that are whole.
 func (c context) isWhole(l linear) bool {
 	return !slices.ContainsFunc(l, func(m multiple) bool {
-		name := m.atom.Name()
 		switch op := m.atom.Op(); {
 		case !m.by.IsInt():
 			return true
-		case op == expr.OpNum || op == expr.OpSym && (c.indices[name] != nil || c.length(name) != nil):
+		case op == expr.OpNum || c.isInt(m.atom):
 			return false
 		case op == expr.OpSym || op == expr.OpIndex:
 			return !c.holds(expr.Integer(m.atom))

@@ -37,6 +37,12 @@ func (c context) plain(t *expr.Term) *rounded {
 		if r == nil && hasParts(t) && !t.Uses(expr.OpPolygamma, expr.OpSum) {
 			r = &rounded{Expr: c.method("Round", c.splitSum(c.logSumOf(t))), roundings: 3}
 		}
+		if r == nil && c.stageOf(t) == looping {
+			// In a long sum it pays to keep the one step that cancels apart from the others.
+			r = &rounded{Expr: c.method("Round", c.wide(t)), roundings: 2}
+		}
+	case expr.OpSum:
+		r = c.plainLoop(t)
 	case expr.OpAbs:
 		if r = c.plain(t.Arg(0)); r != nil {
 			r.Expr = c.function("Abs", r.Expr)
@@ -109,6 +115,25 @@ func (c context) plainSum(terms []*expr.Term) *rounded {
 	}
 	sum.Expr, sum.roundings = c.total(operands), sum.roundings+len(terms)-1
 	return &sum
+}
+
+// plainLoop sums over an index, if the terms are not negative.
+func (c context) plainLoop(t *expr.Term) *rounded {
+	var term *rounded
+	if !c.inside(t).holds(expr.Ge(t.Body(), expr.Zero)) {
+		return nil
+	}
+	zero := c.constant(Float, 0)
+	tally := c.fold(t, func(c context) *Expr {
+		if term = c.plain(t.Body()); term == nil {
+			return zero
+		}
+		return term.Expr
+	}, func(sum, next *Expr) *Expr { return c.method("Plus", sum, next) }, c.function("TallyOf", zero))
+	if term == nil {
+		return nil
+	}
+	return &rounded{Expr: c.method("Round", tally), roundings: term.roundings + 1, underflow: term.underflow, tainted: term.underflow}
 }
 
 // plainLog takes the logarithm of an exact number, or of 1 plus one that is exact or not negative.

@@ -173,6 +173,11 @@ func TestFormulasThatCancelOrOverflow(t *testing.T) {
 		{entropy, `a_k > 0; K \ge 1`, vector("a", 1e-300, 3e-290, 7), true},
 		{`\frac{1}{K} \sum_{k=1}^K x_k^2 - (\frac{1}{K} \sum_{k=1}^K x_k)^2`, `K \ge 1`, vector("x", 1e6+0.1, 1e6+0.2, 1e6+0.4), true},
 		{`\sum_{k=2}^K \sum_{j=1}^{k-1} x_j x_k`, `K \ge 1`, vector("x", 0.1, -2, 30, 4), true},
+		{`\sum_{k=1}^K (k-1) x_k`, `x_k \ge 0`, vector("x", 0.1, 0, 0.7, 0.2), true},
+		{`\sqrt{\sum_{k=1}^K (x_k - \frac{1}{K} \sum_{j=1}^K x_j)^2}`, `K \ge 1`, vector("x", 1e9+0.1, 1e9+0.2, 1e9+0.7), true},
+		{`\sqrt{\sum_{k=1}^K x_k^2}`, ``, vector("x", 1e-170, -3e-171), false},
+		{`\sqrt{\sum_{k=1}^K x_k^2}`, ``, vector("x", 1e170, -3e171), false},
+		{`-\sum_{k=1}^K x_k \log x_k`, `x_k \ge 0`, vector("x", 0.1, 0, 0.7, 0.2), true},
 		{`\prod_{k=1}^K x_k`, ``, vector("x", 1e200, -1e200, 1e-300), false},
 		{`2 \begin{cases} x \log x & x > 0 \\ 0 & \text{otherwise} \end{cases} + 1`, ``, scalars(numbers{"x": -3}), true},
 	} {

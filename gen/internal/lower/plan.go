@@ -82,6 +82,7 @@ const (
 	Logarithm Type = "Logarithm"
 	Factor    Type = "Factor"
 	Split     Type = "Split"
+	Tally     Type = "Tally"
 	Fine      Type = "Fine"
 	Big       Type = "Big"
 	Precision Type = "Precision"

@@ -38,6 +38,8 @@ func TestPrimitivesComputeTheirFormulas(t *testing.T) {
 					e = c.literal("Exact", e)
 				case Split:
 					e = c.method("Split", c.literal("Exact", e))
+				case Tally:
+					e = c.function("TallyOf", e)
 				case Factor:
 					e = c.function("FactorOf", e)
 				case Logarithm:

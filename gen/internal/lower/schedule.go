@@ -70,7 +70,7 @@ func countUses(e *Expr, uses map[*Expr]int) {
 
 // isFree reports whether computing e again costs no more than reading a variable.
 func (e *Expr) isFree() bool {
-	cheap := e.Op < Add || e.Op == Neg || e.Type == Int || e.calls("Exact") || e.calls("Neg") || e.calls("SplitOf") && e.Args[0].Op == Const
+	cheap := e.Op < Add || e.Op == Neg || e.Type == Int || e.calls("Exact") || e.calls("Neg") || (e.calls("SplitOf") || e.calls("TallyOf")) && e.Args[0].Op == Const
 	return cheap && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.isFree() })
 }
 

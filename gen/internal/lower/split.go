@@ -140,16 +140,20 @@ func (c context) timesLog(by linear, u *expr.Term) *Expr {
 		return c.method("Split", log)
 	case len(by.varying()) == 0 && shift != nil:
 		return c.method("TimesCount", log, shift)
-	case k == nil || !c.holds(expr.Ge(by.term(), expr.Zero)):
-	case c.holds(expr.Gt(u, expr.Zero)):
+	case c.mayBothVanish(by, u):
+		return c.method("TimesOrZero", log, c.ofFloatOrFine("FactorOf", "Factor", by.term()))
+	case k != nil && c.holds(expr.Ge(by.term(), expr.Zero)):
 		return c.method("TimesCount", log, k)
-	default:
-		return c.method("TimesCountOrZero", log, k)
 	}
 	if shift == nil || shift.Value == 0 {
 		return c.method("Times", log, c.ofFloatOrFine("FactorOf", "Factor", by.term()))
 	}
 	return c.method("Times", log, c.method("Plus", c.ofFloatOrFine("FactorOf", "Factor", by.varying().term()), shift))
+}
+
+// mayBothVanish reports whether by·log u might be 0·log 0.
+func (c context) mayBothVanish(by linear, u *expr.Term) bool {
+	return !c.holds(expr.Gt(u, expr.Zero)) && !c.holds(expr.Ne(by.term(), expr.Zero))
 }
 
 // onGrid is r as a float if it is a multiple of 2^-14, and otherwise nil.

@@ -229,6 +229,9 @@ func (c context) widePart(p *part) *Expr {
 	for _, arg := range p.args() {
 		args = append(args, c.wide(arg))
 	}
+	if p.kind == logPart && c.number == Fine && c.mayBothVanish(p.by, p.arg) {
+		return c.method("TimesLog", c.wide(p.by.term()), args[0])
+	}
 	e := c.method(string(p.kind), args...)
 	if e.Type == Split {
 		e = c.method("Fine", e)
