@@ -263,15 +263,22 @@ func FitExponential(x []float64) (*Exponential, error) {
 }
 
 func fitExponentialLambda(x []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(x) {
+		t1 = t1.Plus(x[k1])
+	}
+	if v := float64(len(x)) / t1.Round(); !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.Exact(float64(len(x))).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(x) {
+			t2 = t2.Plus(x[k2])
 		}
-		return prec.Exact(float64(len(x))).Div(t1)
+		return prec.Exact(float64(len(x))).Div(t2)
 	})
 }
 

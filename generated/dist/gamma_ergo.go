@@ -347,15 +347,22 @@ func fitGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitGammaBeta(alpha float64, x []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(x) {
+		t1 = t1.Plus(x[k1])
+	}
+	if v := rt.InRange(float64(len(x))*alpha) / t1.Round(); !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.Product(float64(len(x)), alpha).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(x) {
+			t2 = t2.Plus(x[k2])
 		}
-		return prec.Exact(float64(len(x))).Scale(alpha).Div(t1)
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
 	})
 }
 
@@ -417,15 +424,22 @@ func (d *Gamma) UpdatePoissonSample(y []float64) (*Gamma, error) {
 }
 
 func (d *Gamma) updatePoissonSampleAlpha(y []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(y) {
+		t1 = t1.Plus(y[k1])
+	}
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(y) {
+			t2 = t2.Plus(y[k2])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 
@@ -495,14 +509,21 @@ func (d *Gamma) updateExponentialSampleAlpha(y []float64) float64 {
 }
 
 func (d *Gamma) updateExponentialSampleBeta(y []float64) float64 {
+	t1 := rt.TallyOf(0.0)
+	for k1 := range len(y) {
+		t1 = t1.Plus(y[k1])
+	}
+	if v := t1.Round() + d.beta; !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.SumOf(y).Plus(d.beta).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
-		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+		t2 := prec.Exact(0.0)
+		for k2 := range len(y) {
+			t2 = t2.Plus(y[k2])
 		}
-		return t1.Plus(d.beta)
+		return t2.Plus(d.beta)
 	})
 }
