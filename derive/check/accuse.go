@@ -192,6 +192,8 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	// If the edit does away with a name, the text may have said somewhere that it is the other.
 	gone := without(atomsIn(r.claim), atomsIn(mended.claim))
 	switch _, isIndex := c.ranges[m.from]; {
+	case m.subscript && !l.isRow() && e >= chained:
+		return len(without(atomsIn(mended.left), atomsIn(r.left))) == 0 && len(without(atomsIn(mended.right), atomsIn(r.right))) == 0 || len(gone) == 0
 	case m.from == "" || l.isRow():
 		return len(gone) == 0
 	case (c.random[m.to] || isCapital(m.to)) && r.left.Has(m.to) != r.right.Has(m.to) && len(gone) == 0,

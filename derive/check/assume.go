@@ -30,6 +30,7 @@ func (c *checker) assume(props []*expr.Term, subjects []string, like assumption,
 			}
 		}
 	}
+	slices.SortFunc(older, func(a, b *assumption) int { return b.order - a.order })
 	like.paragraph, like.subjects = c.formula.paragraph, subjects
 	for i, prop := range props {
 		// The k of Σ_{k=1}^k is no free subscript.
@@ -40,16 +41,18 @@ func (c *checker) assume(props []*expr.Term, subjects []string, like assumption,
 			return t
 		}))
 	}
-	all := slices.Clone(props)
+	kept := c.hypotheses(true, props...)
 	for _, old := range older {
 		if whole && old.paragraph != like.paragraph || slices.ContainsFunc(props, old.isRestatedBy) {
-			like.hides = append(like.hides, old)
-		} else {
-			all = append(all, old.prop)
+			like.hides, kept = append(like.hides, old), without(kept, []*expr.Term{old.prop})
 		}
 	}
-	if len(all) > len(props) && !satisfiable(all) {
-		like.hides = older
+	// Of those that it contradicts, the latest give way first: they are the cases before this one.
+	for _, old := range without(older, like.hides) {
+		if satisfiable(slices.Concat(kept, props)) {
+			break
+		}
+		like.hides, kept = append(like.hides, old), without(kept, []*expr.Term{old.prop})
 	}
 	for _, name := range subjects {
 		if like.life.until == 0 && !like.doubtful {
@@ -68,7 +71,11 @@ func (c *checker) assume(props []*expr.Term, subjects []string, like assumption,
 	}
 }
 
-func satisfiable(props []*expr.Term) bool { return len(refute.Sample(props, 1, props...)) > 0 }
+// satisfiable reports whether some point meets the ranges among props.
+func satisfiable(props []*expr.Term) bool {
+	props = slices.DeleteFunc(slices.Clone(props), func(prop *expr.Term) bool { return !isElementary(prop) || prop.Op() == expr.OpRandom })
+	return len(props) == 0 || len(refute.Sample(props, 1, props...)) > 0
+}
 
 // isRestatedBy reports whether prop says the same, or bounds the same thing by another number on the same side.
 func (a *assumption) isRestatedBy(prop *expr.Term) bool {
@@ -116,13 +123,14 @@ const hypothesesKept = 40
 
 // hypotheses gathers the assumptions that bear on terms, in the order of the text.
 func (c *checker) hypotheses(lapsed bool, terms ...*expr.Term) []*expr.Term {
-	var found []*assumption
+	var found, hidden []*assumption
 	names := namesIn(terms...)
 	for i := 0; i < len(names) && len(found) < hypothesesKept; i++ {
 		for _, a := range c.inForce(names[i], lapsed) {
-			found, names = addNew(found, a), addNew(names, a.names...)
+			found, hidden, names = addNew(found, a), addNew(hidden, a.hides...), addNew(names, a.names...)
 		}
 	}
+	found = without(found, hidden)
 	slices.SortFunc(found, func(a, b *assumption) int { return a.order - b.order })
 	props := make([]*expr.Term, len(found))
 	for i, a := range found {

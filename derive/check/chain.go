@@ -54,12 +54,16 @@ func (c *checker) statement(s *statement) {
 
 func (c *checker) noteRanges(s *statement) {
 	for _, side := range s.sides {
-		if side.term == nil || !side.term.Uses(expr.OpSum, expr.OpProd) {
+		if side.term == nil || !side.term.Uses(expr.OpSum, expr.OpProd, expr.OpGiven) {
 			continue
 		}
 		for part := range side.term.All() {
 			if hasRange(part) && part.Op() != expr.OpIntegral {
 				c.ranges[part.Name()] = [2]*expr.Term{part.Arg(1), part.Arg(2)}
+			} else if w := c.lawOfCall(part); w != nil && w.variable.Op() == expr.OpSym && !w.vector {
+				if e := extentOf(w.variable, w.support); !e.whole {
+					c.supports[w.variable.Name()] = e.limits
+				}
 			}
 		}
 	}
@@ -199,7 +203,7 @@ func (c *checker) begin(ch *chain, l *link, last bool) {
 	supposes := s.cues.has(cueLet|cueIf|cueWhere) || s.attached
 	fresh := c.isFresh(head, l.right())
 	aside := !s.formula.display && s.Link == nil && !s.cues.has(cueThen|cueSolve) && isClosed(l.right())
-	setting := isVariable(head) && (supposes || aside) && l.right().Size() <= 3 && last
+	setting := isVariable(head) && (supposes || aside) && l.right().Size() <= 3 && last && (s.Row == 0 || s.attached)
 	switch {
 	case !fresh && !setting && c.examine(l):
 		c.accept(l)
@@ -235,6 +239,7 @@ func (c *checker) proceed(ch *chain, l *link, last bool) {
 	switch {
 	case c.examine(l):
 		c.accept(l)
+	case l.sides[0].set && c.goesOnFromHead(ch, l):
 	case c.isFresh(l.right(), l.left()) && c.isUnused(l.right()):
 		c.decide(l.step, c.roleOfNaming(l.right()), derive.Given, "it gives a value to "+l.sides[1].Text)
 		l.sides[1].named = true
@@ -247,6 +252,17 @@ func (c *checker) proceed(ch *chain, l *link, last bool) {
 			c.state(ch, l)
 		}
 	}
+}
+
+// goesOnFromHead proves the second link of f(x) = 0 = formula, where the formula is the value of f(x).
+func (c *checker) goesOnFromHead(ch *chain, l *link) bool {
+	across := &link{step: l.step, relation: l.relation, sides: []*side{ch.head, l.sides[1]}, head: l.head, premise: slices.Clone(ch.steps[:len(ch.steps)-1])}
+	if !c.examine(across) {
+		return false
+	}
+	c.accept(across)
+	c.equations = appendBounded(c.equations, l)
+	return true
 }
 
 // compare judges an inequality.

@@ -42,6 +42,7 @@ type checker struct {
 	redeclared  map[string]bool    // random variables that have had several laws
 	parameters  map[string]bool
 	ranges      map[string][2]*expr.Term // the limits that an index last had
+	supports    map[string][2]*expr.Term // the ends of the density that a variable last had
 	seen        map[string]bool          // by [atomOf]
 
 	open      *chain  // the last displayed chain, which a later formula may continue
@@ -70,6 +71,7 @@ func Document(doc *document.Document, opt Options) *Report {
 		ranges:      map[string][2]*expr.Term{},
 		moments:     map[string][]*fact{},
 		redeclared:  map[string]bool{},
+		supports:    map[string][2]*expr.Term{},
 		families:    map[string][]*law{},
 		parameters:  map[string]bool{},
 		postponed:   map[int]bool{},

@@ -54,7 +54,7 @@ var cueWords = []struct {
 	cue   cue
 	words string
 }{
-	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* consider writing
+	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* hypothesis consider writing
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
 		とお とし とする とします と置 定義 置き換 置換 仮定 令 设 設 记 定义`},
 	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},

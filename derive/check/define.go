@@ -27,7 +27,7 @@ func (c *checker) isFresh(name, value *expr.Term) bool {
 		return c.meanings(core) == nil && !value.Uses(expr.OpExpect) && isVariable(core.Arg(0))
 	}
 	// The document's own definition of a density wins over the library's.
-	if slices.ContainsFunc(c.meanings(core), func(f *fact) bool { return f.guessed }) {
+	if !isVariable(core) && slices.ContainsFunc(c.meanings(core), func(f *fact) bool { return f.guessed }) {
 		return value.Uses(expr.OpCases) || name == core && c.lawOfCall(core) != nil && len(variablesOf(core, value)) == len(arguments(core)) && !value.Uses(expr.OpApply)
 	}
 	written, _ := c.defined(value)
@@ -195,7 +195,7 @@ func (c *checker) conclude(ch *chain) {
 		c.bind(ch, s, value, steps)
 	}
 	head, first := sides[0].term, c.step(steps[0])
-	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds()) && !c.isBrief(ch, head, value.term) {
+	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) {
 		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
 	}
 }
@@ -224,7 +224,10 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 		f.defines = first.Role == Defines || name.named || old != nil && old.defines
 	}
 	if name.term.Op() == expr.OpApply && !isStatistic(name.term) || name.term.Op() == expr.OpIndex {
-		f.variables = variablesOf(name.term, value.term)
+		if written, uses := c.defined(value.term); isVariable(value.term) && name.named { // Y = g(X), where Y is defined
+			f.value, f.side, f.steps = written, nil, slices.Concat(uses, steps)
+		}
+		f.variables = variablesOf(name.term, f.value)
 	}
 	if value.term.Op() == expr.OpOpaque && !isMatrixFunction(value.term) && isVariable(name.term) {
 		return // a list of members, or a matrix

@@ -184,6 +184,8 @@ func (c *checker) distribute(ch *chain, right *side) {
 		laws = c.lawsOf(call.Name(), variable, parameters)
 	case call.Op() == expr.OpApply:
 		laws = c.lawsOf(call.Name(), variable, call.Args())
+	case call.Op() == expr.OpLog && call.Arg(0).Op() == expr.OpApply && library.Plain(call.Arg(0).Name()) == "N":
+		laws = c.lawsOf("LogNormal", variable, call.Arg(0).Args())
 	case call.Op() == expr.OpExp: // \mathrm{Exp}(λ)
 		laws = c.lawsOf("Exponential", variable, call.Args())
 	}
@@ -257,7 +259,7 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 	}
 	switch {
 	case labelled && !w.vector:
-		w.subject = strings.Trim(subject, "{}")
+		w.subject = letterOf(subject)
 	case w.vector:
 		c.setLaws(variable.Name()+"_", []*law{w})
 	default:

@@ -44,11 +44,12 @@ type change struct {
 
 // A candidate is an edit that may mend a step.
 type candidate struct {
-	changes  []change // in the order of the text
-	summary  string
-	from, to string // the names, if it puts one for another
-	sign     bool   // it changes a sign
-	weak     bool   // one like it mends any step, so it shows nothing of what the author meant
+	changes   []change // in the order of the text
+	summary   string
+	from, to  string // the names, if it puts one for another
+	subscript bool   // it changes a subscript
+	sign      bool   // it changes a sign
+	weak      bool   // one like it mends any step, so it shows nothing of what the author meant
 }
 
 // apply reads the sides after the edit. It is nil if one cannot be read.
@@ -134,15 +135,17 @@ func signEdits(l *link) []candidate {
 // tokenEdits lists the edits that change one name or one number, the likeliest first.
 // A token that the other side has less often is likelier to be the slip.
 func tokenEdits(l *link, r *reading) []candidate {
-	var names, numbers []string
+	var names, numbers, subscripts []string
 	count := map[*side]map[string]int{}
 	for _, s := range l.sides {
 		count[s] = map[string]int{}
-		for _, t := range tokensOf(s.Text[:min(len(s.Text), 10*maxTokens)]) {
-			if count[s][t.text]++; count[s][t.text] > 1 {
+		tokens := tokensOf(s.Text[:min(len(s.Text), 10*maxTokens)])
+		for i, t := range tokens {
+			if count[s][t.text]++; isSubscript(tokens, i) {
+				subscripts = addNew(subscripts, t.text)
+			} else if slices.Contains(names, t.text) {
 				continue
-			}
-			if _, err := strconv.Atoi(t.text); err == nil {
+			} else if _, err := strconv.Atoi(t.text); err == nil {
 				numbers = addNew(numbers, t.text)
 			} else if t.isLetter() {
 				names = addNew(names, t.text)
@@ -165,6 +168,14 @@ func tokenEdits(l *link, r *reading) []candidate {
 			tier := 3
 			if count[s][t.text] > other[t.text] {
 				tier = 1
+			}
+			if isSubscript(tokens, i) {
+				for _, subscript := range without(subscripts, []string{t.text}) {
+					edit := swap(s, t, subscript)
+					edit.summary, edit.subscript = edit.summary+" in a subscript", true
+					tiers[min(tier, 2)] = append(tiers[min(tier, 2)], edit)
+				}
+				continue
 			}
 			switch {
 			case err == nil:
@@ -206,6 +217,15 @@ func tokenEdits(l *link, r *reading) []candidate {
 		}
 	}
 	return slices.Concat(tiers[:]...)
+}
+
+// isSubscript reports whether a token is all of a subscript of one letter or digit, other than the scripts of an operator.
+func isSubscript(tokens []token, i int) bool {
+	mark := i - 1
+	if mark > 0 && tokens[mark].text == "{" && i+1 < len(tokens) && tokens[i+1].text == "}" {
+		mark--
+	}
+	return mark > 0 && len(tokens[i].text) == 1 && tokens[i].text != "{" && tokens[mark].text == "_" && !slices.Contains([]string{`\int`, `\sum`, `\prod`, `\log`}, tokens[mark-1].text)
 }
 
 // renamings put one name for another all through a side, and all through its chain.

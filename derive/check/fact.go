@@ -243,6 +243,8 @@ func (f *fact) bind(variable, t *expr.Term, with expr.Bindings) bool {
 		with[variable.Name()] = t
 	case isLetter(t):
 		with[family] = expr.Lambda("k", expr.Index(familyOf(t), expr.Sym("k")))
+	case t.Op() == expr.OpOpaque && len(t.Args()) == 1 && isEnumeration(t.Arg(0)) && t.Arg(0).Op() == expr.OpOpaque: // [p_1, …, p_K]
+		with[family] = t.Arg(0).Arg(0)
 	case t.Op() == expr.OpIndex: // the vector α₀, with members α_{0k}
 		k := expr.Fresh("k", t)
 		with[family] = expr.Lambda(k, expr.Index(t.Name(), append(slices.Clip(t.Args()), expr.Sym(k))...))

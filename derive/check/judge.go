@@ -199,7 +199,10 @@ func (c *checker) prove(l *link, r *reading) bool {
 	if r.doubtful || r.tried {
 		return l.best == r
 	}
-	r.tried = true
+	// Anything follows from ranges that contradict each other.
+	if r.tried = true; r.screen == refute.Unknown && !satisfiable(r.given) {
+		return false
+	}
 	if traceProof != nil {
 		defer traceProof(l, r)()
 	}

@@ -27,7 +27,7 @@ func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role
 		for _, name := range names {
 			switch {
 			case s.kind.has(cueMatrix):
-				t.matrices[nameOf(name)] = true
+				t.matrices[matrixKey(name)] = true
 			case s.kind.has(cueRandom):
 				t.random[nameOf(name)] = true
 			case name.Op() == expr.OpIndex:
@@ -192,7 +192,7 @@ func (t *text) markMatrix(term *expr.Term) {
 	switch term.Op() {
 	case expr.OpSym, expr.OpIndex:
 		if !t.numbers[nameOf(term)] {
-			t.matrices[nameOf(term)] = true
+			t.matrices[matrixKey(term)] = true
 		}
 	case expr.OpNeg, expr.OpPow, expr.OpDiv:
 		t.markMatrix(term.Arg(0))
@@ -221,7 +221,7 @@ func isMatrixFunction(t *expr.Term) bool {
 func (t *text) isMatrixValued(term *expr.Term) bool {
 	switch term.Op() {
 	case expr.OpSym, expr.OpIndex:
-		return t.matrices[nameOf(term)]
+		return t.matrices[matrixKey(term)]
 	case expr.OpOpaque:
 		return isTranspose(term) || term.Name() == latex.Grid || familyOf(term) != term.Name()
 	case expr.OpMul:
@@ -313,4 +313,9 @@ func (t *text) findLengths() {
 			}
 		}
 	})
+}
+
+// matrixKey tells the vector α₀ from its members α_{0k}.
+func matrixKey(variable *expr.Term) string {
+	return variable.Name() + strings.Repeat("_", len(variable.Args()))
 }

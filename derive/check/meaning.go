@@ -21,11 +21,15 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 		if calls := c.facts[key{op: expr.OpApply, name: t.Body().Name()}]; len(calls) > 0 {
 			means(expr.Call(expr.OpDeriv, calls[len(calls)-1].pattern, args[1], args[2]))
 		}
-	case t.Op() == expr.OpSym && strings.HasPrefix(t.Name(), `\bar{`) && !slices.ContainsFunc(facts, func(f *fact) bool { return !c.doubts(f) }):
-		family := t.Name()[len(`\bar{`) : len(t.Name())-1]
-		if length := c.lengths[family]; length != nil && strings.HasSuffix(t.Name(), "}") && !c.matrices[t.Name()] {
-			index := expr.Fresh("i", length)
-			means(expr.Div(expr.Sum(index, expr.One, length, expr.Index(family, expr.Sym(index))), length))
+	case t.Op() == expr.OpSym:
+		if len(t.Name()) > 2 && !slices.ContainsFunc(facts, c.relies) && !c.matrices[t.Name()] {
+			facts = append(facts, c.statistics(t)...)
+		}
+	case t.Op() == expr.OpPow && args[0].Op() == expr.OpSym && args[1].IsInt(2) && facts == nil:
+		for _, f := range c.meanings(args[0]) {
+			if f.form > 0 && f.value.Op() == expr.OpSqrt { // s_x², without the root
+				facts = append(facts, &fact{pattern: t, value: f.value.Arg(0), guessed: true, form: f.form})
+			}
 		}
 	case t.Op() == expr.OpIntegral && expr.Infinity(args[1]) < 0:
 		// A density is 0 off its support, where its formula does not apply.
@@ -65,7 +69,7 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 			means(expr.At(x.Name(), args[0], expr.Deriv(expr.Apply(primitive.Name(), x), x)))
 		}
 	case len(args) == 1 && facts == nil && (strings.HasPrefix(t.Name(), "f_") || strings.HasPrefix(t.Name(), "M_")):
-		variable := strings.Trim(t.Name()[len("f_"):], "{}")
+		variable := letterOf(t.Name()[len("f_"):])
 		if t.Name()[0] == 'M' && c.laws[variable] != nil {
 			facts = append(facts, &fact{pattern: t, value: expect(expr.Exp(expr.Mul(args[0], expr.Sym(variable)))), guessed: true})
 			break
@@ -77,6 +81,37 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 	return facts
 }
 
+// statistics gives x̄, s_x and s_{xy} their customary meanings, where the text has the samples x_i and y_i.
+func (c *checker) statistics(t *expr.Term) []*fact {
+	name, isMean := strings.CutPrefix(t.Name(), `\bar{`)
+	if family, ok := strings.CutSuffix(name, "}"); isMean && ok && c.lengths[family] != nil {
+		n, i := c.lengths[family], expr.Fresh("i", c.lengths[family])
+		return []*fact{{pattern: t, value: expr.Div(expr.Sum(i, expr.One, n, expr.Index(family, expr.Sym(i))), n)}}
+	}
+	label, isSpread := strings.CutPrefix(t.Name(), "s_")
+	if label = strings.Trim(label, "{}"); !isSpread || len(label) == 0 || len(label) > 2 || c.latest(expr.Pow(t, expr.Two)) != nil {
+		return nil
+	}
+	x, y := label[:1], label[len(label)-1:]
+	n := c.lengths[x]
+	if n == nil || !n.Equal(c.lengths[y]) {
+		return nil
+	}
+	i := expr.Fresh("i", n)
+	deviation := func(family string) *expr.Term {
+		return expr.Sub(expr.Index(family, expr.Sym(i)), expr.Sym(`\bar{`+family+"}"))
+	}
+	var facts []*fact
+	for form, divisor := range []*expr.Term{expr.Sub(n, expr.One), n} {
+		value := expr.Div(expr.Sum(i, expr.One, n, expr.Mul(deviation(x), deviation(y))), divisor)
+		if len(label) == 1 {
+			value = expr.Sqrt(value)
+		}
+		facts = append(facts, &fact{pattern: t, value: value, guessed: true, form: form + 1})
+	}
+	return facts
+}
+
 // lawOfFactor is the law of which factor is the density in a variable: Name(x | θ), f_X(x) or p(x). It is nil if there is none.
 func (c *checker) lawOfFactor(factor *expr.Term, variable string) *law {
 	if w := c.lawOfCall(factor); w != nil && w.variable.Equal(expr.Sym(variable)) {
@@ -84,7 +119,7 @@ func (c *checker) lawOfFactor(factor *expr.Term, variable string) *law {
 	}
 	capital := strings.ToUpper(variable)
 	if factor.Op() == expr.OpApply && len(factor.Args()) == 1 && factor.Arg(0).Equal(expr.Sym(variable)) && c.laws[variable] == nil &&
-		(factor.Name() == "f_"+capital || isProbability(factor.Name()) && !c.redeclared[capital]) {
+		(strings.HasPrefix(factor.Name(), "f_") && letterOf(factor.Name()[len("f_"):]) == capital || isProbability(factor.Name()) && !c.redeclared[capital]) {
 		return c.lawOf(variable)
 	}
 	return nil

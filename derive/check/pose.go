@@ -169,7 +169,7 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 	opaque := func() *expr.Term { return unknown(t, append([]string{}, bound...)) }
 	switch t.Op() {
 	case expr.OpSym, expr.OpIndex:
-		if c.matrices[nameOf(t)] && isFreeName(t, bound) || t.Uses(expr.OpOpaque) {
+		if c.matrices[matrixKey(t)] && isFreeName(t, bound) || t.Uses(expr.OpOpaque) {
 			return nil
 		}
 		return t
@@ -194,8 +194,8 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 			return nil
 		}
 		if t.Op() != expr.OpIntegral { // all that is inside may vary
-			bound = slices.Concat(bound, without(namesIn(t), nil))
-			if slices.ContainsFunc(namesIn(t), func(name string) bool { return c.matrices[name] }) || t.Uses(expr.OpOpaque) {
+			bound = slices.Concat(bound, namesIn(t))
+			if slices.ContainsFunc(variablesIn(t), c.isMatrixValued) || t.Uses(expr.OpOpaque) {
 				return nil
 			}
 		}
@@ -331,15 +331,10 @@ func (c *checker) rangeOf(binder, whole *expr.Term) ([2]*expr.Term, bool) {
 	if e := extentOf(expr.Sym(name), c.hypotheses(true, expr.Sym(name))); e.stated && e.whole != continuous {
 		return e.limits, true
 	}
-	if continuous {
-		for part := range binder.All() {
-			if law := c.lawOfCall(part); law != nil && law.variable.Equal(expr.Sym(name)) {
-				return extentOf(law.variable, law.support).limits, true
-			}
-		}
-		return [2]*expr.Term{}, false
-	}
 	limits, known := c.ranges[name]
+	if continuous {
+		limits, known = c.supports[name]
+	}
 	return limits, known
 }
 

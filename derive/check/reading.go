@@ -144,7 +144,9 @@ func (c *checker) options(l *link, r *reading, t *expr.Term) []*fact {
 	var sure, doubtful []*fact
 	for _, f := range all {
 		switch {
-		case f.form > 0 && slices.ContainsFunc(r.facts, func(g *fact) bool { return g.form > 0 && g.form != f.form && keyOf(g.pattern).name == keyOf(t).name }):
+		case f.form > 0 && slices.ContainsFunc(r.facts, func(g *fact) bool {
+			return g.form > 0 && g.form != f.form && (g.pattern.Op() != expr.OpApply || g.pattern.Name() == t.Name())
+		}):
 		case l.isRow() && f.steps != nil && slices.Contains(l.premise, f.steps[len(f.steps)-1]):
 		case f.proportional && l.relation != latex.Proportional:
 		case !c.doubts(f) && l.isCited(f):
