@@ -25,7 +25,7 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || e == supposed || c.isComplex(r) {
+	if r == nil || e == supposed || c.isComplex(r) || c.hasKind(r.claim, cueSpecial) || holdsInOtherBase(l, r) {
 		return false
 	}
 	for _, other := range l.readings {
@@ -136,6 +136,22 @@ func (c *checker) isComplex(r *reading) bool {
 	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
 }
 
+// holdsInOtherBase reports whether the sides agree if \log, written without a base, is to base 2 or 10.
+func holdsInOtherBase(l *link, r *reading) bool {
+	text := l.sides[0].Text + " " + l.sides[1].Text
+	if !strings.Contains(text, `\log`) || strings.Contains(text, `\log_`) || strings.Contains(text, `\ln`) || !isElementary(r.claim) {
+		return false
+	}
+	return slices.ContainsFunc([]int64{2, 10}, func(base int64) bool {
+		return refute.Screen(expr.Rewrite(r.claim, func(t *expr.Term) *expr.Term {
+			if t.Op() == expr.OpLog {
+				return expr.Div(t, expr.Log(expr.Int(base)))
+			}
+			return t
+		}), r.lenient) == refute.Agrees
+	})
+}
+
 // isPlain reports whether a reading leaves no room for an unstated relation among its names.
 func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 	left, right := atomsIn(r.left), atomsIn(r.right)
@@ -145,8 +161,8 @@ func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 	if len(left)+len(right) == 0 {
 		return r.facts == nil || e >= chained
 	}
-	if e < chained || hasRoundedNumber(r.claim) || slices.ContainsFunc(slices.Concat(left, right), isAccented) ||
-		slices.ContainsFunc(slices.Concat(left, right), isWord) {
+	hasMeaning := func(atom string) bool { return isWord(atom) || isAccented(atom) && e < announced }
+	if e < chained || hasRoundedNumber(r.claim) || slices.ContainsFunc(slices.Concat(left, right), hasMeaning) {
 		return false
 	}
 	// n is apt to be the total of the n_i.
@@ -160,7 +176,8 @@ func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 		terms := r.terms(l, nil)
 		return len(without(atomsIn(r.claim), atomsIn(expr.Eq(terms[2], terms[3])))) == 0
 	}
-	if e == announced && len(left) > 0 && len(right) > 0 {
+	isWorkedOut := (r.left.Op() == expr.OpDeriv || r.left.Op() == expr.OpIntegral) && !r.right.IsInt(0)
+	if e == announced && (len(left) > 0 && len(right) > 0 || isWorkedOut) {
 		return len(without(left, right)) == 0 || len(without(right, left)) == 0
 	}
 	// A name that only one side has is harmless if it cancels.
@@ -199,7 +216,7 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	case (c.random[m.to] || isCapital(m.to)) && r.left.Has(m.to) != r.right.Has(m.to) && len(gone) == 0,
 		letterOf(m.from) == letterOf(m.to) && (isAccented(m.from) || isAccented(m.to)):
 		return false // a variable, its value and its estimate are often written alike
-	case len(gone) == 0 || isIndex && !c.seen[m.from]:
+	case len(gone) == 0 || e == announced || isIndex && !c.seen[m.from]:
 		return true
 	case strings.EqualFold(letterOf(m.from), letterOf(m.to)):
 		return e >= chained && r.claim.Uses(expr.OpDeriv)

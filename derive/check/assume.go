@@ -168,6 +168,8 @@ func (c *checker) assumeKinds(s *statement) {
 			props = append(props, expr.Gt(name, expr.Zero))
 		case s.kind.has(cueNonnegative | cueNatural):
 			props = append(props, expr.Ge(name, expr.Zero))
+		case s.kind.has(cueNegative):
+			props = append(props, expr.Lt(name, expr.Zero))
 		}
 		afresh := len(s.Signs) == 0 && s.cues.has(cueLet|cueIdentity)
 		if afresh && !s.cues.has(cueWhere) {
@@ -177,9 +179,23 @@ func (c *checker) assumeKinds(s *statement) {
 	}
 }
 
+// anyReal lists the names of a simple claim whose range the text gives as all the real numbers.
+func (c *checker) anyReal(t *trial) []string {
+	if len(c.unbounded) == 0 || !isElementary(t.claim) {
+		return nil
+	}
+	return slices.DeleteFunc(without(namesIn(t.claim), namesIn(t.lenient...)), func(name string) bool {
+		return c.unbounded[name] != c.formula.section+1
+	})
+}
+
+func (c *checker) hasKind(t *expr.Term, kind cue) bool {
+	return len(c.kinds) > 0 && slices.ContainsFunc(namesIn(t), func(name string) bool { return c.kinds[name].has(kind) })
+}
+
 // favourable adds to the hypotheses the ranges that an author is likely to have left unsaid.
 // A step that holds there is not accused, although it may fail elsewhere.
-func favourable(given []*expr.Term, claim *expr.Term) []*expr.Term {
+func favourable(given []*expr.Term, claim *expr.Term, anyReal ...string) []*expr.Term {
 	ranged := namesIn(slices.DeleteFunc(slices.Clone(given), func(prop *expr.Term) bool { return !isOrder(unquantified(prop)) })...)
 	given = slices.Clone(given)
 	sensitive := claim.Uses(expr.OpSqrt, expr.OpLog, expr.OpAbs, expr.OpGamma, expr.OpFactorial, expr.OpBinomial, expr.OpBeta,
@@ -191,7 +207,7 @@ func favourable(given []*expr.Term, claim *expr.Term) []*expr.Term {
 		return given
 	}
 	for _, v := range variablesIn(claim) {
-		if slices.Contains(ranged, nameOf(v)) {
+		if slices.Contains(ranged, nameOf(v)) || slices.Contains(anyReal, nameOf(v)) {
 			continue
 		}
 		if v.Op() == expr.OpIndex {

@@ -87,7 +87,8 @@ func (c *checker) suppose(s *statement) bool {
 	prop := s.Proposition()
 	if s.steps[0] >= 0 && !isEnumeration(s.sides[1].term) {
 		// An inequality is a claim if the text draws it as a conclusion, or if it bounds no variable.
-		if !s.attached && !s.cues.has(cueLet|cueIf|cueWhere) && (subjects == nil || s.formula.display && c.isKnown(s)) || asserted && prop != nil && c.holds(s) {
+		circular := overlap(namesIn(s.sides[0].orZero()), namesIn(s.sides[1].orZero()))
+		if !s.attached && !s.cues.has(cueLet|cueIf|cueWhere) && (subjects == nil || circular || s.formula.display && c.isKnown(s)) || asserted && prop != nil && c.holds(s) {
 			return false
 		}
 	}
@@ -201,7 +202,7 @@ func (c *checker) judge(ch *chain, l *link, last bool) {
 func (c *checker) begin(ch *chain, l *link, last bool) {
 	head, s := l.left(), ch.statement
 	supposes := s.cues.has(cueLet|cueIf|cueWhere) || s.attached
-	fresh := c.isFresh(head, l.right())
+	fresh := s.density && c.latest(head) == nil || c.isFresh(head, l.right())
 	aside := !s.formula.display && s.Link == nil && !s.cues.has(cueThen|cueSolve) && isClosed(l.right())
 	setting := isVariable(head) && (supposes || aside) && l.right().Size() <= 3 && last && (s.Row == 0 || s.attached)
 	switch {
@@ -274,12 +275,23 @@ func (c *checker) compare(ch *chain, l *link) {
 		e = announced
 	case isClosed(l.left()) && isClosed(l.right()):
 		e = lone
+	case ch.cues.has(cueGives) && c.examineReversed(l):
+		e = announced
 	}
 	if c.examine(l) {
 		c.accept(l)
 	} else if !c.accuse(l, e) {
 		c.leave(l)
 	}
+}
+
+// examineReversed reports whether an inequality is proved to fail wherever the text allows.
+func (c *checker) examineReversed(l *link) bool {
+	opposite := map[latex.Relation]latex.Relation{
+		latex.Less: latex.GreaterEqual, latex.LessEqual: latex.Greater, latex.Greater: latex.LessEqual, latex.GreaterEqual: latex.Less,
+	}[l.relation]
+	reversed := &link{relation: opposite, sides: l.sides}
+	return opposite != "" && c.examine(reversed) && reversed.result.Verdict == derive.Proved
 }
 
 // evidenceOfFirst weighs what shows that the first link of a chain claims an identity.
@@ -302,6 +314,9 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		f := c.latest(head)
 		if f != nil && f.inCase && f.side != nil && ch.formula.paragraph > f.side.formula.paragraph && c.isInCase(l) {
 			return supposed
+		}
+		if f != nil && !f.pattern.Equal(head) && f.defines && cues.has(cueGives|cueIdentity) && !cues.has(cueSolve) {
+			return announced // a function is evaluated
 		}
 		if f != nil && f.side != nil && !c.step(f.steps[len(f.steps)-1]).Holds() && (!ch.formula.display || min(f.value.Size(), l.right().Size()) < 5) {
 			return supposed // two cases, or two examples

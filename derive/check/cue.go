@@ -20,16 +20,19 @@ const (
 	cueGives    // the formula is the outcome of a calculation
 	cueIdentity // that calculation holds for all values
 	cueSolve    // an equation is being solved
-	cueDenial   // the formula is shown as false
+	cueDenial   // the formula is shown as false, or as true only in another sense
 	cueDensity
 	cueTheorem
 	cueProof
 
 	// Kinds of thing that a name may be declared to be.
 	cueReal
+	cueConstant
+	cueSpecial // it has a property that ergo does not model, such as being even
 	cueInteger
 	cueNatural
 	cuePositive
+	cueNegative
 	cueNonnegative
 	cueMatrix
 	cueRandom
@@ -43,7 +46,7 @@ const (
 	cueOf     // ends the description of a name
 
 	moods = cueLet | cueWhere | cueIf | cueThen
-	kinds = cueReal | cueInteger | cueNatural | cuePositive | cueNonnegative | cueMatrix | cueRandom | cueFunction | cueComplex
+	kinds = cueNegative | cueReal | cueConstant | cueSpecial | cueInteger | cueNatural | cuePositive | cueNonnegative | cueMatrix | cueRandom | cueFunction | cueComplex
 )
 
 func (c cue) has(any cue) bool { return c&any != 0 }
@@ -63,32 +66,38 @@ var cueWords = []struct {
 	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies
 		dann also folgt donc alors entonces então logo portanto temos
 		よって したがって 従って ゆえに 故に 则 所以 因此`},
-	{cueThen | cueGives, `gives yields ergibt liefert donne obtemos となる となり が得られ 得到 可得`},
+	{cueThen | cueGives, `gives yields ergibt liefert donne obtient da dá resulta obtenemos obtemos となる となり が得られ 得到 可得`},
 	{cueIdentity, `expand* simplif* factoring factoris* factoriz* multiplying_out collecting cancel* integrating differentiating
 		evaluating summing splitting identity for_all for_every for_any
-		ausmultipli* vereinfach* für_alle développ* pour_tout para_todo expandindo
+		ausmultipli* vereinfach* für_alle développ* pour_tout para_todo expandindo expandiendo desarrollando desenvolvendo
 		展開 因数分解 恒等式 任意の 展开 化简`},
-	{cueSolve, `solv* solution* both_sides to_zero equating root roots satisf* constraint* condition* requir* rearrang*
+	{cueSolve, `solv* solution* into_the_equation the_two_equal equal_to_each both_sides to_zero equating root roots satisf* constraint* condition* requir* rearrang*
 		lös* beide_seiten résou* resolv* solução ambos_os_lados
 		解く 解き 解い 方程式 両辺 満た 制約 条件 方程 求解 两边`},
 	{cueDenial, `false wrong incorrect* not_true mistake* erroneous* does_not_hold contradict* absurd falsch faux falso errado
+		modulo mod in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to 近似
 		誤り 間違 成り立たな 矛盾 错误 不成立`},
 	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
 	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
 	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
 
-	{cueReal, `real reals scalar* constant constants reelle* réel* reais 実数 定数 实数 常数`},
+	{cueReal, `real reals reelle* réel* reais 実数 实数`},
+	{cueConstant, `scalar* constant constants konstante* 定数 常数`},
+	{cueSpecial, `small tiny large even odd prime multiple gerade* ungerade* pair impair 偶数 奇数 素数`},
 	{cueInteger, `integer* whole ganze entier* entero* inteiro* 整数`},
 	{cueNatural, `natural_number* natürliche* 自然数`},
 	{cuePositive, `positiv* positif* 正の 正整数 正数`},
+	{cueNegative, `negativ* négatif* 負の 负数`},
 	{cueNonnegative, `nonnegative non-negative nichtnegativ* 非負 非负`},
-	{cueMatrix, `matrix matrices matriz* vector* vektor* vecteur* vetor* operator operators quaternion* 行列 ベクトル 矩阵 向量`},
+	{cueMatrix, `matrix matrices matriz* vector* vektor* vecteur* vetor* operator operators quaternion*
+		element_of_a_group elements_of_a_group element_of_a_ring elements_of_a_ring 行列 ベクトル 矩阵 向量`},
 	{cueRandom, `random zufalls* aléatoire* aleatori* aleatóri* 確率変数 随机变量`},
 	{cueFunction, `function functions funktion* fonction* función função 関数 函数`},
 	{cueComplex, `complex imaginary komplex* 複素 虚数 复数`},
 
 	{cueFor, `for at für pour para`},
 	{cueWith, `with mit avec con com`},
+	{0, `with_respect with_regard`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
 	{cueAnd, `and und et y e と や 和`},
 	{cueOf, `of with in from following that which whose and to for on between の`},

@@ -28,11 +28,11 @@ func (c *checker) isFresh(name, value *expr.Term) bool {
 	}
 	// The document's own definition of a density wins over the library's.
 	if !isVariable(core) && slices.ContainsFunc(c.meanings(core), func(f *fact) bool { return f.guessed }) {
-		return value.Uses(expr.OpCases) || name == core && c.lawOfCall(core) != nil && len(variablesOf(core, value)) == len(arguments(core)) && !value.Uses(expr.OpApply)
+		return value.Uses(expr.OpCases) || name == core && c.lawOfCall(core) != nil && !slices.ContainsFunc(arguments(core), func(arg *expr.Term) bool { return !isLetter(arg) && !isQuantity(arg) || arg.Op() == expr.OpIndex }) && !value.Uses(expr.OpApply)
 	}
 	written, _ := c.defined(value)
 	if core.Op() == expr.OpApply && !isProbability(core.Name()) {
-		return !overlap(functionsIn(written), functionsIn(core)[:1]) && (name == core || !written.Uses(expr.OpDeriv))
+		return !value.Has(core.Name()) && !overlap(functionsIn(written), functionsIn(core)[:1]) && (name == core || !written.Uses(expr.OpDeriv))
 	}
 	return !occursIn(written, core) && !occursIn(value, core)
 }
@@ -195,7 +195,8 @@ func (c *checker) conclude(ch *chain) {
 		c.bind(ch, s, value, steps)
 	}
 	head, first := sides[0].term, c.step(steps[0])
-	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) {
+	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) &&
+		!(isVariable(head) && isClosed(value.term)) {
 		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
 	}
 }

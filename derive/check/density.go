@@ -234,13 +234,15 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 	name, variable := call.Name(), expr.Sym(familyOf(before[0]))
 	subject, labelled := strings.CutPrefix(name, "f_")
 	named := after != nil && libraryLaws(name) != nil
-	if !named && !labelled && (after == nil || !isWord(name) && !isProbability(name) && name != "f") && !(ch.cues.has(cueDensity) && (name == "f" || isProbability(name))) {
+	customary := name == "f" || isProbability(name)
+	if !ch.density && !named && !labelled && (after == nil || !isWord(name) && !customary) && !(ch.cues.has(cueDensity) && customary) {
 		return
 	}
 	formula, uses := c.defined(f.value)
 	w := &law{variable: variable, density: formula, steps: slices.Concat(f.steps, uses), unsettled: true, report: len(c.report.Densities)}
-	w.named, w.vector = named || ch.cues.has(cueDensity), formula.HasFamily(variable.Name()) && !formula.Has(variable.Name())
-	if !formula.Has(variable.Name()) && !w.vector && !named && !isWord(name) || formula.Uses(expr.OpApply) || w.vector && isProbability(name) {
+	w.named, w.vector = named || ch.density || ch.cues.has(cueDensity), formula.HasFamily(variable.Name()) && !formula.Has(variable.Name())
+	constant := !formula.Has(variable.Name()) && !w.vector
+	if formula.Uses(expr.OpApply) || !ch.density && (constant && !isWord(name) || w.vector && isProbability(name)) {
 		return
 	}
 	for _, parameter := range after {

@@ -36,6 +36,23 @@ func (f *formula) readDirective(report *Report) (forNext bool) {
 	return false
 }
 
+// markDensity finds the formula to which the derive directive at i applies: the last of the form Name(x …) = formula.
+func (t *text) markDensity(i int) {
+	const reach = 100
+	for _, f := range slices.Backward(t.formulas[max(i-reach, 0):i]) {
+		for _, s := range f.statements {
+			head := s.sides[0].orZero()
+			if head.Op() != expr.OpApply || !isEquality(s.relation()) || isStatistic(head) || isOperator(head.Name()) || !f.display || f.directed("func") {
+				continue
+			}
+			if before, _ := barred(head); len(before) == 1 && isLetter(before[0]) {
+				s.density = true
+				return
+			}
+		}
+	}
+}
+
 // directed reports whether a directive of that name applies to the formula.
 func (f *formula) directed(name string) bool {
 	return slices.ContainsFunc(f.directives, func(d *formula) bool { own, _ := d.command(); return own == name })

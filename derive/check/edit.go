@@ -170,6 +170,9 @@ func tokenEdits(l *link, r *reading) []candidate {
 				tier = 1
 			}
 			if isSubscript(tokens, i) {
+				if err == nil {
+					subscripts = addNew(subscripts, strconv.Itoa(n+1), strconv.Itoa(max(n-1, 0)))
+				}
 				for _, subscript := range without(subscripts, []string{t.text}) {
 					edit := swap(s, t, subscript)
 					edit.summary, edit.subscript = edit.summary+" in a subscript", true
@@ -211,7 +214,7 @@ func tokenEdits(l *link, r *reading) []candidate {
 			}
 		}
 		if s.term.Op() != expr.OpAdd && s.term.Op() != expr.OpNeg && s.term.Op() != expr.OpNum && s == l.sides[1] {
-			for _, name := range written {
+			for _, name := range without(written, []string{l.sides[0].Text}) {
 				tiers[2] = append(tiers[2], scaled(l, s, name, false))
 			}
 		}

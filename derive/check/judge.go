@@ -152,7 +152,7 @@ var models = refute.Options{Lenient: true, Random: true, Smooth: true}
 func screen(t *trial) refute.Outcome {
 	outcome := models.Screen(t.claim, t.lenient)
 	if outcome == refute.Unknown && t.lapsed && !t.claim.Uses(binders...) {
-		t.lenient, t.lapsed = favourable(t.given, t.claim), false
+		t.lenient, t.lapsed = favourable(t.given, t.claim, t.anyReal...), false
 		return models.Screen(t.claim, t.lenient)
 	}
 	return outcome
@@ -207,6 +207,9 @@ func (c *checker) prove(l *link, r *reading) bool {
 		defer traceProof(l, r)()
 	}
 	result := c.prover.Prove(r.claim, r.given...)
+	if slices.ContainsFunc(result.Conditions, func(prop *expr.Term) bool { return isOrder(prop) && len(without(namesIn(prop), r.anyReal)) == 0 }) {
+		result = derive.Result{Message: "it is proved only for some of the real numbers that the text allows"}
+	}
 	if result.Verdict == derive.Proved || result.Verdict == derive.Conditional && (l.best == nil || len(result.Conditions) < len(l.result.Conditions) && len(without(namesIn(result.Conditions...), namesIn(l.best.claim))) == 0) {
 		l.best, l.result = r, result
 	} else if l.best == nil {
@@ -215,9 +218,20 @@ func (c *checker) prove(l *link, r *reading) bool {
 	return result.Theorem != nil
 }
 
+// search looks for a counterexample to a reading, once.
 func (c *checker) search(r *reading) refute.Result {
-	if r.searched == nil {
-		r.searched = new(refute.Search(r.claim, r.lenient, models))
+	if r.searched != nil {
+		return *r.searched
+	}
+	r.searched = new(refute.Search(r.claim, r.lenient, models))
+	// The search leans to positive values where the text gives no range.
+	for _, name := range r.anyReal[:min(len(r.anyReal), 3)] {
+		if r.searched.Outcome == refute.Agrees && r.claim.Has(name) {
+			negative := refute.Search(r.claim, append(slices.Clip(r.lenient), expr.Lt(expr.Sym(name), expr.Zero)), models)
+			if negative.Witness != nil && negative.Witness.Undefined == "" {
+				r.searched = &negative
+			}
+		}
 	}
 	return *r.searched
 }

@@ -19,12 +19,16 @@ func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role
 			continue
 		}
 		if s.kind = t.kindBefore(i) | t.kindAfter(i); len(s.Signs) > 0 {
-			s.kind &^= cueFunction | cueReal
+			s.kind &^= cueFunction | cueReal | cueConstant
 		}
 		if len(s.Signs) > 0 && s.Signs[0].Relation == latex.In && isSpace(s.sides[1].term) {
 			s.kind |= cueMatrix
 		}
 		for _, name := range names {
+			t.kinds[nameOf(name)] |= s.kind
+			if s.kind == cueReal && s.cues.has(cueLet|cueIdentity) {
+				t.unbounded[nameOf(name)] = s.formula.section + 1
+			}
 			switch {
 			case s.kind.has(cueMatrix):
 				t.matrices[matrixKey(name)] = true
@@ -33,7 +37,7 @@ func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role
 			case name.Op() == expr.OpIndex:
 			case s.kind.has(cueFunction):
 				roles = withRole(roles, name.Name(), latex.Function)
-			case s.kind.has(cueReal | cueInteger | cueNatural):
+			case s.kind.has(cueReal | cueConstant | cueInteger | cueNatural):
 				t.numbers[name.Name()] = true
 				roles = withRole(roles, name.Name(), latex.Number)
 			}

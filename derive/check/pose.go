@@ -15,10 +15,11 @@ type trial struct {
 	given       []*expr.Term // what a proof may use
 	lenient     []*expr.Term // what a counterexample must satisfy
 
-	hunch    bool // the guess is too slight to accuse on
-	lapsed   bool // lenient has assumptions that are no longer in force
-	doubtful bool // it may excuse the step, but not prove it
-	guessed  bool // something in it comes from custom, and not from the text
+	hunch    bool     // the guess is too slight to accuse on
+	anyReal  []string // the names that the text lets be any real number
+	lapsed   bool     // lenient has assumptions that are no longer in force
+	doubtful bool     // it may excuse the step, but not prove it
+	guessed  bool     // something in it comes from custom, and not from the text
 }
 
 // pose puts a reading of l as a claim. It is nil if something in it is not a real number.
@@ -65,7 +66,10 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	if t.claim = latex.Relate(t.left, l.relation, t.right); t.claim == nil {
 		return nil
 	}
-	t.lenient = favourable(t.lenient, t.claim)
+	t.anyReal = c.anyReal(t)
+	t.lenient = favourable(t.lenient, t.claim, t.anyReal...)
+	// The laws of roots, logarithms and order are not those of complex numbers.
+	t.doubtful = t.doubtful || c.hasKind(t.claim, cueComplex) && t.claim.Uses(expr.OpAbs, expr.OpSqrt, expr.OpLog, expr.OpLt, expr.OpLe)
 	return t
 }
 
@@ -98,7 +102,7 @@ func (c *checker) hidesDependence(t *expr.Term) bool {
 			return false
 		}
 		if len(bound) > 0 && isVariable(t) && isFreeName(t, bound) {
-			hides = hides || overlap(without(c.dependencies(t, 3), namesIn(t)), bound)
+			hides = hides || c.kinds[nameOf(t)].has(cueFunction) || overlap(without(c.dependencies(t, 3), namesIn(t)), bound)
 		}
 		return !hides && t.Op() != expr.OpIndex
 	}

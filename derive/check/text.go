@@ -13,12 +13,14 @@ import (
 
 // A text is a document as a list of formulas, each with what the prose says about it.
 type text struct {
-	formulas []*formula
-	matrices map[string]bool // by [nameOf]
-	random   map[string]bool
-	lengths  map[string]*expr.Term // of vectors, by family
-	labels   map[string]*formula
-	numbers  map[string]bool // declared to be real
+	formulas  []*formula
+	matrices  map[string]bool // by [nameOf]
+	random    map[string]bool
+	lengths   map[string]*expr.Term // of vectors, by family
+	labels    map[string]*formula
+	kinds     map[string]cue  // all that the prose anywhere declares a name to be
+	unbounded map[string]int  // one more than the section that lets it be any real number
+	numbers   map[string]bool // declared to be real
 }
 
 // A formula is a piece of mathematics, or a directive.
@@ -49,6 +51,7 @@ type statement struct {
 	steps    []int // for each sign; −1 where it only declares
 	cues     cue
 	kind     cue        // what the prose says that its names are
+	density  bool       // a derive directive applies to it
 	attached bool       // it is a condition on the statement before it in the formula
 	next     *statement // in the same formula
 }
@@ -69,7 +72,11 @@ func (f *formula) span(s latex.Span) document.Span { return f.piece.Span(s.Start
 
 // readText reads every formula, and lists in report a step for each sign and each fault.
 func readText(doc *document.Document, report *Report) *text {
-	t := &text{matrices: map[string]bool{}, random: map[string]bool{}, numbers: map[string]bool{}, lengths: map[string]*expr.Term{}, labels: map[string]*formula{}}
+	t := &text{
+		matrices: map[string]bool{}, random: map[string]bool{}, numbers: map[string]bool{},
+		kinds: map[string]cue{}, unbounded: map[string]int{}, lengths: map[string]*expr.Term{},
+		labels: map[string]*formula{},
+	}
 	t.gather(doc)
 	t.readCues()
 	env := latex.Env{Macros: latex.Macros{}, Guess: true}
@@ -84,6 +91,8 @@ func readText(doc *document.Document, report *Report) *text {
 		case document.Directive:
 			if f.readDirective(report) {
 				waiting = append(waiting, f)
+			} else if name, _ := f.command(); name == "derive" {
+				t.markDensity(i)
 			}
 		case document.Math:
 			f.directives, waiting = waiting, nil
@@ -351,7 +360,7 @@ func (t *text) schedule() {
 func (f *formula) isExplainedBy(s *statement) bool {
 	head := s.sides[0].term
 	if f == nil || s.formula.index-f.index > clauseReach || s.formula.section != f.section || s.formula.states != f.states ||
-		head == nil || s.formula.directives != nil {
+		head == nil || head.Uses(expr.OpDeriv) || s.formula.directives != nil {
 		return false
 	}
 	explained := namesIn(head)
