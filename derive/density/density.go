@@ -293,9 +293,13 @@ func (d *Density) substituted(with expr.Bindings) *Density {
 	return &e
 }
 
-// shapesSupport reports whether a parameter is whole or moves the support, so that no derivative in it makes sense.
+func (d *Density) isWhole(name string) bool {
+	return slices.ContainsFunc(d.Ranges, expr.Integer(expr.Sym(name)).Equal)
+}
+
+// shapesSupport reports whether a parameter is whole or moves the support, so that no derivative in it passes under the integral.
 func (d *Density) shapesSupport(name string) bool {
-	return slices.ContainsFunc(d.Ranges, expr.Integer(expr.Sym(name)).Equal) || mentions(expr.And(d.inside()...), name)
+	return d.isWhole(name) || mentions(expr.And(d.inside()...), name)
 }
 
 // lengthOfFamilies is the upper limit of the first sum or product from 1 over the members of a family.

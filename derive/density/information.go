@@ -112,10 +112,14 @@ func powerOfRatio(t *expr.Term) *expr.Term {
 }
 
 func (s *session) score(d *Derivation) error {
-	names, err := s.smooth()
-	if err != nil {
-		return err
+	names := slices.DeleteFunc(slices.Clone(s.Parameters), s.isWhole)
+	if len(names) == 0 {
+		return errors.New("no parameter varies continuously")
 	}
+	return s.scores(d, names)
+}
+
+func (s *session) scores(d *Derivation, names []string) error {
 	d.Inputs, d.Given = []string{s.Variable}, s.inside()
 	for _, name := range names {
 		if err := s.scoreIn(d, name); err != nil {
@@ -134,9 +138,14 @@ func (s *session) scoreIn(d *Derivation, name string) error {
 	}
 	logarithm := s.logarithm()
 	c := &Chain{Start: expr.Deriv(expr.Log(s.Formula), parameter), Given: s.offEdges()}
+	// An absolute value must not vanish if the parameter is inside it or in its exponent.
 	for part := range logarithm.All() {
-		if part.Op() == expr.OpAbs && part.Has(name) {
-			c.Given = appendNew(c.Given, expr.Ne(part.Arg(0), expr.Zero))
+		if part.Op() == expr.OpAbs && part.Has(name) || part.Op() == expr.OpPow && part.Arg(1).Has(name) {
+			for inner := range part.All() {
+				if inner.Op() == expr.OpAbs {
+					c.Given = appendNew(c.Given, expr.Ne(inner.Arg(0), expr.Zero))
+				}
+			}
 		}
 	}
 	if err := slope(s.assume(slices.Concat(given, c.Given)...), c, logarithm); err != nil {
@@ -158,7 +167,7 @@ func (s *session) fisher(d *Derivation) error {
 		return errors.New("the Fisher information is for parameters that are numbers")
 	}
 	scores := &Derivation{}
-	if err := s.score(scores); err != nil {
+	if err := s.scores(scores, names); err != nil {
 		return err
 	}
 	d.use(scores.Chains...)

@@ -30,7 +30,7 @@ func (d *Density) pointMassAt(prover derive.Prover, bound *expr.Term) (pointMass
 		return pointMass{}, false
 	}
 	mass := pointMass{at: expr.Eq(parameter, end), short: expr.Lt(bound.Arg(0), bound.Arg(1))}
-	if slices.ContainsFunc(d.Ranges, expr.Integer(parameter).Equal) {
+	if d.isWhole(parameter.Name()) {
 		mass.short = expr.Le(plus(end, 1), parameter)
 		if parameter == bound.Arg(0) {
 			mass.short = expr.Le(parameter, plus(end, -1))

@@ -52,6 +52,9 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 		return nil, errors.New("give --density, or name one in the library: " +
 			strings.Join(mapped(library.Densities(), func(d *library.Density) string { return d.Name }), ", "))
 	}
+	if family != nil && slices.ContainsFunc(assumptions, func(a *expr.Term) bool { return mentions(a, family.Forms[0].Variable) }) {
+		return nil, fmt.Errorf("the library's %s has its own support; give a truncated one by --density", family.Name)
+	}
 	d, err := read(family, `\mathrm{Density}`, r.Density, r.Variable, assumptions)
 	if err == nil && r.Prior != "" {
 		d, err = r.prior(d, goals, assumptions)

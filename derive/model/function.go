@@ -7,10 +7,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/check"
 	"github.com/ergo/ergo/derive/density"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
 )
 
 // function carries out "func Name" or "func Name gradient".
@@ -46,7 +48,12 @@ func (b builder) function(directive check.Directive) (*Func, error) {
 		return nil, err
 	}
 	f.readConditions(conditions)
-	// The formula must have a value under what the generated code can check.
+	// The steps must hold, and the formula have a value, under what the generated code can check.
+	for _, theorem := range value.Theorems {
+		if err := b.checkable(f, theorem); err != nil {
+			return nil, err
+		}
+	}
 	checked, err := density.ClosedForm(b.prover, value.Value, f.inRange(f.Indices...)...)
 	if err != nil {
 		return nil, err
@@ -125,17 +132,38 @@ func shapeOf(family string, t *expr.Term, lengths map[string]string) []string {
 	return nil
 }
 
-// readConditions keeps the conditions that are about the inputs and their lengths.
-func (f *Func) readConditions(conditions []*expr.Term) {
+// names are those of the inputs and their lengths.
+func (f *Func) names() []string {
 	var names []string
 	for _, input := range f.Inputs {
 		names = append(append(names, input.Name), input.Shape...)
 	}
+	return names
+}
+
+// readConditions keeps the conditions that are about the inputs and their lengths.
+func (f *Func) readConditions(conditions []*expr.Term) {
 	for _, p := range conditions {
-		if within(p, names) && !slices.ContainsFunc(f.Conditions, p.Equal) {
+		if within(p, f.names()) && !slices.ContainsFunc(f.Conditions, p.Equal) {
 			f.Conditions = append(f.Conditions, p)
 		}
 	}
+}
+
+// checkable makes sure that a theorem needs no more of the inputs than the conditions of f say.
+func (b builder) checkable(f *Func, theorem *rules.Theorem) error {
+	given := f.inRange(f.Indices...)
+	scope := b.prover.Scope(given...)
+	for _, p := range expr.Conjuncts(slices.Concat(theorem.Given(), theorem.Conditions())...) {
+		if !slices.ContainsFunc(f.names(), func(name string) bool { return p.Has(name) || p.HasFamily(name) }) || scope.Holds(p) {
+			continue
+		}
+		if b.prover.Prove(theorem.Claim(), given...).Verdict != derive.Proved {
+			return fmt.Errorf("the formula rests on %s, which the function cannot check", latex.Unicode(p))
+		}
+		break
+	}
+	return nil
 }
 
 // inRange is the conditions of f, with each index in its range.
