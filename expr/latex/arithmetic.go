@@ -198,7 +198,7 @@ func (p *parser) scripts() (s scripts) {
 		case t.text == "'":
 			return s
 		default:
-			p.cannot("cannot read a second %s on the same symbol", t.text)
+			panic(errorAt(t.span, Malformed, "a second %s on the same symbol needs braces", t.text))
 		}
 	}
 }

@@ -128,7 +128,7 @@ func (p *parser) productEnd(index string) func() bool {
 		}
 		last = -1
 		bracketed := p.tokens[start].kind == kindOpen && next(p.tokens, start) == p.pos
-		return p.choose(OperatorReach, `\prod`, anotherFollows || bracketed || p.peek().kind == kindTimes)
+		return p.choose(OperatorReach, `\prod`, anotherFollows || p.env.Guess && (bracketed || p.peek().kind == kindTimes))
 	}
 }
 

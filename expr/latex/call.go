@@ -230,8 +230,22 @@ func (p *parser) function(command string) *expr.Term {
 		t = quotient(x)
 	} else if t = expr.Call(functionOps[command], x); s.sub != nil && spell(s.sub) != "e" {
 		t = expr.Div(t, expr.Log(p.value(s.sub)))
+	} else if base := roundBase(x); command == `\log` && s.sub == nil && p.env.Guess && base != nil && p.choose(LogarithmBase, base.String(), false) {
+		t = expr.Div(t, expr.Log(base))
 	}
 	return p.raised(t, s.sup)
+}
+
+// roundBase is 10 or 2 if x is written as the square of it or a higher power, so that its logarithm may be meant to be whole.
+func roundBase(x *expr.Term) *expr.Term {
+	for _, base := range []int64{10, 2} {
+		for power := base * base; power < 1<<40; power *= base {
+			if x.IsInt(power) {
+				return expr.Int(base)
+			}
+		}
+	}
+	return nil
 }
 
 var reciprocals = map[string]func(*expr.Term) *expr.Term{

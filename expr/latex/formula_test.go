@@ -71,6 +71,16 @@ func TestPlacesAndLabels(t *testing.T) {
 	assert.Equal(t, []*latex.Error{s.Sides[1].Err}, f.Faults)
 }
 
+func TestWaysOfWritingDecimals(t *testing.T) {
+	for _, row := range table(`
+		.5 + .25 ⟶ (add 1/2 1/4)
+		0.\overline{3} ⟶ (add 0 (div 3 9))
+		2.1\overline{45} ⟶ (add 21/10 (div 45 990))
+		1e3 ⟶ (mul 1 (pow 10 3))`) {
+		assert.Equal(t, row[1], latex.Env{}.Formula(row[0]).Statements[0].Sides[0].Term.String(), row[0])
+	}
+}
+
 func TestEachDoubtHasAnotherReading(t *testing.T) {
 	for _, row := range table(`
 		a(b + c) ⟶ (apply:a (add b c))
@@ -81,7 +91,9 @@ func TestEachDoubtHasAnotherReading(t *testing.T) {
 		\sum_j a_j + b_j ⟶ (sum:j (add (index:a j) (index:b j)) (blank) (blank))
 		\frac{d}{du} (u + 1) v ⟶ (mul (deriv (add u 1) u 1) v)
 		\frac{d}{du} u^2 \cdot v ⟶ (mul (deriv (pow u 2) u 1) v)
-		\prod_j (a_j b) c^m \cdot s ⟶ (mul (prod:j (mul (index:a j) b) (blank) (blank)) (pow c m) s)
+		\prod_j (a_j b) c^m \cdot s ⟶ (prod:j (mul (index:a j) b (pow c m) s) (blank) (blank))
+		2e-3 ⟶ (mul 2 (pow 10 (neg 3)))
+		\log 1000 ⟶ (div (log 1000) (log 10))
 		3\frac14 ⟶ (add 3 (div 1 4))
 		1{,}500 ⟶ 3/2
 		a^T ⟶ (pow a T)

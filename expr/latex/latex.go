@@ -101,6 +101,8 @@ const (
 	DifferentialOrD                      // dx outside an integral
 	ColumnOrCoefficient                  // two rows between round brackets
 	DecimalComma                         // 1{,}250
+	Scientific                           // 1e-3
+	LogarithmBase                        // \log 100
 )
 
 // Parse reads one expression or proposition. A letter before a bracket is a

@@ -66,8 +66,8 @@ func (l *layout) addRow(row []token) (labels []string) {
 			l.current, l.lead.Words = nil, strings.TrimSpace(l.lead.Words+" "+t.text[:min(len(t.text), max(500-len(l.lead.Words), 0))])
 		case t.kind == kindTab || t.kind == kindGap:
 			i = l.gap(row, i)
-		case l.current == nil && (t.kind == kindComma || t.kind == kindStop):
-		case t.kind == kindComma && l.endsAtComma(row, i), t.kind == kindStop && (i+1 == len(row) || row[i+1].kind != kindDigit):
+		case l.current == nil && t.kind == kindComma:
+		case t.kind == kindComma && l.endsAtComma(row, i), t.kind == kindStop && !startsFraction(row, i+1):
 			l.current = nil
 		case l.isCloseAside(row, i):
 			l.aside(row[i+1 : next(row, i)-1])

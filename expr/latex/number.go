@@ -23,6 +23,10 @@ func (p *parser) number() *expr.Term {
 		case !point && p.atThousands(digits):
 		case !point && p.atDecimalPoint():
 			digits, point = append(digits, '.'), true
+		case !point && t.kind == kindStop && startsFraction(p.tokens, p.pos+1):
+			digits, point = append(digits, '.'), true
+		case point && t.kind == kindAccent && startsFraction(p.tokens, p.pos):
+			return p.repeating(string(digits))
 		default:
 			if t.kind == kindDigit && !t.has(afterSpace) {
 				p.cannot("cannot read two numbers side by side")
@@ -31,6 +35,33 @@ func (p *parser) number() *expr.Term {
 		}
 		p.pos++
 	}
+}
+
+// startsFraction reports whether tokens[i] can follow a decimal point: a digit, or digits under a bar.
+func startsFraction(tokens []token, i int) bool {
+	if among(textAt(tokens, i), `\overline`, `\bar`, `\dot`) {
+		if i++; textAt(tokens, i) == "{" {
+			i++
+		}
+	}
+	return i < len(tokens) && tokens[i].kind == kindDigit
+}
+
+// repeating reads the period of a decimal such as 0.1\overline{6}, whose other digits are given.
+func (p *parser) repeating(digits string) *expr.Term {
+	p.take()
+	period := p.take().text
+	if period == "{" {
+		p.pos--
+		inside, _, _ := p.bracket()
+		period = spell(inside)
+	}
+	if strings.Trim(period, "0123456789") != "" || p.peek().kind == kindAccent || p.peek().kind == kindDigit {
+		p.cannot("cannot read the repeating decimal")
+	}
+	_, places, _ := strings.Cut(digits, ".")
+	nines := strings.Repeat("9", len(period)) + strings.Repeat("0", len(places))
+	return expr.Add(expr.Num(p.numeral("0"+digits, true).Rat()), expr.Div(p.numeral(period, false), p.numeral(nines, false)))
 }
 
 func (p *parser) atDecimalPoint() bool {
@@ -75,11 +106,34 @@ func (p *parser) numeral(digits string, point bool) *expr.Term {
 	return expr.Decimal(value, digits)
 }
 
+// scientific reads the exponent of 1e3 or 1e-3 in a document.
+func (p *parser) scientific() *expr.Term {
+	signs := 0
+	if p.ahead(1).text == "-" {
+		signs = 1
+	}
+	for i := range 2 + signs {
+		if p.ahead(i).has(afterBlank | afterSpace) {
+			return nil
+		}
+	}
+	if !p.env.Guess || p.peek().text != "e" || p.ahead(1+signs).kind != kindDigit || !p.choose(Scientific, "", signs == 0) {
+		return nil
+	}
+	if p.pos += 1 + signs; signs == 1 {
+		return expr.Neg(p.number())
+	}
+	return p.number()
+}
+
 // quantity reads a number. In a document, one before a proper fraction may be a mixed number.
 func (p *parser) quantity() *expr.Term {
 	n := p.number()
 	if p.accept(`\%`) {
 		return expr.Div(n, expr.Int(100))
+	}
+	if exponent := p.scientific(); exponent != nil {
+		return expr.Mul(n, expr.Pow(expr.Int(10), exponent))
 	}
 	if !p.env.Guess || p.peek().text != `\frac` || p.peek().has(afterSpace) {
 		return n
