@@ -25,7 +25,7 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || e == supposed || c.isComplex(r) || c.hasKind(r.claim, cueSpecial) || holdsInOtherBase(l, r) {
+	if r == nil || e == supposed || c.mayBeMisread(r) || holdsInOtherBase(l, r) {
 		return false
 	}
 	for _, other := range l.readings {
@@ -72,20 +72,6 @@ func (c *checker) accuse(l *link, e evidence) bool {
 		return false
 	}
 	c.convict(l, r, result.Witness)
-	if traceProof != nil {
-		c.step(l.step).Message = func() string {
-			s := "[e" + string(rune(48+e))
-			if plain {
-				s += "P"
-			}
-			for _, m := range l.mends {
-				if c.isTelling(l, m, e) {
-					s += " " + m.summary
-				}
-			}
-			return s + "] "
-		}() + c.step(l.step).Message
-	} // DEBUG
 	return true
 }
 
@@ -130,9 +116,15 @@ func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {
 	c.watch(l)
 }
 
-// isComplex reports whether a reading may have the imaginary unit in it.
-func (c *checker) isComplex(r *reading) bool {
+// mayBeMisread reports whether a reading has the imaginary unit, a name with a property
+// that is not modelled, or both forms of a Greek letter.
+func (c *checker) mayBeMisread(r *reading) bool {
 	atoms := atomsIn(r.claim)
+	for _, atom := range atoms {
+		if letter, ok := strings.CutPrefix(atom, `\var`); ok && slices.Contains(atoms, `\`+letter) || c.kinds[atom].has(cueSpecial) {
+			return true
+		}
+	}
 	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
 }
 

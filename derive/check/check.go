@@ -115,6 +115,3 @@ func (c *checker) decide(i int, role Role, verdict derive.Verdict, message strin
 	step := c.step(i)
 	step.Role, step.Verdict, step.Message = role, verdict, message
 }
-
-var trace func(*link)
-var traceProof func(*link, *reading) func()

@@ -64,9 +64,6 @@ func (c *checker) examine(l *link) bool {
 	if l.left() == nil || l.right() == nil {
 		return false
 	}
-	if trace != nil {
-		defer trace(l)
-	}
 	var fuller *reading // than the one that is proved
 	for r := range c.readings(l) {
 		if !r.usual && (l.best != nil || l.isRow()) {
@@ -202,9 +199,6 @@ func (c *checker) prove(l *link, r *reading) bool {
 	// Anything follows from ranges that contradict each other.
 	if r.tried = true; r.screen == refute.Unknown && !satisfiable(r.given) {
 		return false
-	}
-	if traceProof != nil {
-		defer traceProof(l, r)()
 	}
 	result := c.prover.Prove(r.claim, r.given...)
 	if slices.ContainsFunc(result.Conditions, func(prop *expr.Term) bool { return isOrder(prop) && len(without(namesIn(prop), r.anyReal)) == 0 }) {

@@ -138,6 +138,9 @@ func (p *parser) argumentList(tokens []token) []*expr.Term {
 		}
 		var after []*expr.Term
 		for p.accept("|") || p.accept(`\mid`) || p.accept(";") || p.accept(":") {
+			if p.pos == len(p.tokens) { // a density with no parameters
+				break
+			}
 			after = append(after, p.items(always, (*parser).item)...)
 		}
 		if after != nil {

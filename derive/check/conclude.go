@@ -1,0 +1,140 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/ergo/ergo/derive"
+	"github.com/ergo/ergo/expr"
+)
+
+// conclude remembers the value that a run of equal sides gives to each quantity in it.
+func (c *checker) conclude(ch *chain) {
+	if len(ch.steps) == 0 || ch.equalFrom < 0 || ch.cues.has(cueDenial) {
+		return
+	}
+	sides := slices.DeleteFunc(slices.Clone(ch.equal), func(s *side) bool { return s.term == nil })
+	if len(sides) == 0 {
+		return
+	}
+	// The value is the last side that is more than a name for it.
+	value := sides[len(sides)-1]
+	for i := len(sides) - 1; i >= 0 && len(sides) > 1; i-- {
+		if !sides[i].named && !(sides[i].set && i > 1) {
+			value = sides[i]
+			break
+		}
+	}
+	if ch.proportional && !ch.broken && ch.head.term != nil && isQuantity(ch.head.term) {
+		c.remember(&fact{pattern: ch.head.term, value: value.term, side: value, steps: ch.steps, proportional: true, life: c.lifeOf(ch.statement, false)})
+	}
+	steps := slices.Clip(ch.steps[ch.equalFrom:])
+	if len(steps) == 0 {
+		return
+	}
+	for i, s := range sides {
+		if s == value || isClosed(s.term) || i > 0 && !s.named && (!isQuantity(s.term) || isVariable(s.term)) {
+			continue
+		}
+		first := c.step(steps[0])
+		if i == 0 && !isQuantity(s.term) && (!first.Holds() && len(steps) == 1 || isElementary(s.term) && first.Holds() && !ch.solved) {
+			continue
+		}
+		if i == 0 && len(sides) > 2 && sides[1] != value && first.Verdict == derive.Given {
+			c.bind(ch, s, sides[1], steps[:1])
+		}
+		c.bind(ch, s, value, steps)
+	}
+	head, first := sides[0].term, c.step(steps[0])
+	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) &&
+		!(isVariable(head) && isClosed(value.term)) {
+		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
+	}
+}
+
+// bind makes a fact of name = value.
+func (c *checker) bind(ch *chain, name, value *side, steps []int) {
+	first := c.step(steps[0])
+	f := &fact{pattern: name.term, value: value.term, side: value, steps: steps, life: c.lifeOf(ch.statement, c.isBrief(ch, name.term, value.term))}
+	// What is shown in one case ends with it.
+	for _, free := range namesIn(name.term, value.term) {
+		for _, a := range c.inForce(free, false) {
+			f.inCase = f.inCase || a.life.until != 0
+			if a.life.until != 0 && f.life.until == 0 && name.term.Has(free) && c.latest(name.term) != nil {
+				f.life = a.life
+			}
+		}
+	}
+	if old := c.latest(name.term); isName(name.term) && f.life.until == 0 && !ch.solved {
+		f.defines = first.Role == Defines || name.named || old != nil && old.defines
+	}
+	if name.term.Op() == expr.OpApply && !isStatistic(name.term) || name.term.Op() == expr.OpIndex {
+		if written, uses := c.defined(value.term); isVariable(value.term) && name.named { // Y = g(X), where Y is defined
+			f.value, f.side, f.steps = written, nil, slices.Concat(uses, steps)
+		}
+		f.variables = variablesOf(name.term, f.value)
+	}
+	if value.term.Op() == expr.OpOpaque && !isMatrixFunction(value.term) && isVariable(name.term) {
+		return // a list of members, or a matrix
+	}
+	if name.term.Op() == expr.OpDeriv && value.term.IsInt(0) && !first.Holds() {
+		return // it is set to zero, and is not zero everywhere
+	}
+	f.constraint = isVariable(name.term) && value.term.Op() == expr.OpSum && f.variables == nil
+	if f.doubtful = c.postponed[steps[0]]; f.doubtful && !isVariable(name.term) {
+		return
+	}
+	c.remember(f)
+	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too
+		root := *f
+		root.pattern, root.value, root.side, root.guessed = name.term.Arg(0), expr.Sqrt(value.term), nil, true
+		c.remember(&root)
+	}
+	if f.doubtful || !isQuantity(name.term) {
+		return
+	}
+	if first.Role == Defines && first.Verdict == derive.Given && name == ch.head && (len(steps) == 1 || value == ch.equal[1]) {
+		c.reportDefinition(f)
+	}
+	if f.defines || first.Verdict == derive.Given {
+		c.declareDensity(ch, f)
+	}
+	if len(steps) > 1 || first.Role != Defines {
+		closed, uses := c.defined(value.term)
+		c.report.Results = append(c.report.Results, Result{
+			Quantity: name.term, Value: value.term, Closed: closed, Density: len(c.report.Densities) - 1,
+			Given: c.hypotheses(false, name.term, closed), Steps: addNew(slices.Clone(steps), uses...),
+		})
+	}
+}
+
+func (c *checker) reportDefinition(f *fact) {
+	value := f.value
+	for _, variable := range slices.Backward(f.variables) {
+		value = expr.Lambda(variable, value)
+	}
+	c.report.Definitions = append(c.report.Definitions, Definition{Step: f.steps[0], Name: f.pattern.Name(), Value: value})
+}
+
+// defined is t with every definition written out, and the steps that those rest on.
+func (c *checker) defined(t *expr.Term) (*expr.Term, []int) {
+	var facts []*fact
+	var steps []int
+	for written := t; len(facts) < maxFacts; {
+		known := len(facts)
+		walk(written, nil, func(part *expr.Term, bound []string) bool {
+			if isFreeName(part, bound) {
+				if f := c.latest(part); f != nil && f.defines && !slices.Contains(facts, f) {
+					facts, steps = append(facts, f), addNew(steps, f.steps...)
+				}
+			}
+			return part.Op() != expr.OpIndex
+		})
+		if len(facts) == known {
+			return written, steps
+		}
+		if written = writeOut(t, facts, nil); written == nil {
+			break
+		}
+	}
+	return t, nil
+}

@@ -1,0 +1,220 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ergo/ergo/derive/library"
+	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
+)
+
+// A law is the distribution of a variable.
+type law struct {
+	variable   *expr.Term // a symbol; for a vector, the one named as its family
+	vector     bool
+	parameters []*expr.Term
+	density    *expr.Term
+	support    []*expr.Term
+	ranges     []*expr.Term // of the parameters
+	steps      []int
+	form       int  // its place among the rival forms, from 1
+	guessed    bool // it is one of the library's, and the text does not give it
+
+	unsettled bool   // the prose after its formula may yet give the support
+	report    int    // its index among the report's densities
+	subject   string // the X of f_X
+	named     bool   // the text calls it a density, or by the name of one
+}
+
+// libraryLaws reads the rival forms of a density when they are first needed.
+func libraryLaws(name string) []*law {
+	d := library.Lookup(strings.TrimSuffix(name, "^2"))
+	if name == `\chi^2` {
+		d = library.Lookup("ChiSquared")
+	}
+	if d == nil {
+		return nil
+	}
+	if laws, ok := parsedLaws.Load(d); ok {
+		return laws.([]*law)
+	}
+	var laws []*law
+	for i, form := range d.Forms {
+		w := &law{form: i + 1, variable: latex.MustParse(form.Variable), density: latex.MustParse(form.Formula), guessed: true}
+		for _, parameter := range form.Parameters {
+			w.parameters = append(w.parameters, latex.MustParse(parameter))
+		}
+		w.support, _ = latex.Assumptions(form.Support...)
+		w.ranges, _ = latex.Assumptions(form.Ranges...)
+		w.vector = w.density.HasFamily(w.variable.Name())
+		laws = append(laws, w)
+	}
+	parsedLaws.Store(d, laws)
+	return laws
+}
+
+var parsedLaws sync.Map // from *library.Density to []*law
+
+// lawsOf lists what Name(parameters) may mean for a variable: the document's own density, or else the library's.
+func (c *checker) lawsOf(name string, variable *expr.Term, parameters []*expr.Term) []*law {
+	forms := c.families[name]
+	if forms == nil {
+		forms = libraryLaws(name)
+	}
+	var laws []*law
+	for _, form := range forms {
+		if w := c.instance(form, variable, parameters); w != nil {
+			laws = append(laws, w)
+		}
+	}
+	// Bin(p, n) shows by its letters which form it is.
+	likeness := func(w *law) int {
+		return len(slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
+			return prop.Op() != expr.OpInteger || !overlap(namesIn(prop), []string{"n", "N", "m", "M", "n_"})
+		}))
+	}
+	best := 0
+	for _, w := range laws {
+		best = max(best, likeness(w))
+	}
+	return slices.DeleteFunc(laws, func(w *law) bool { return likeness(w) < best })
+}
+
+// instance is a form with its variable and parameters replaced, or nil if they do not fit.
+func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Term) *law {
+	if len(parameters) != len(form.parameters) {
+		return nil
+	}
+	f, with := &fact{value: form.density}, expr.Bindings{}
+	for i, actual := range append([]*expr.Term{variable}, parameters...) {
+		formal := append([]*expr.Term{form.variable}, form.parameters...)[i]
+		if !f.value.Has(formal.Name()) && !f.value.HasFamily(formal.Name()) {
+			with[formal.Name()] = actual
+		} else if !f.bind(formal, actual, with) {
+			return nil
+		}
+	}
+	if form.guessed && form.density.Has("K") {
+		with["K"] = c.lengthOf(variable, parameters)
+	}
+	subst := func(props []*expr.Term) []*expr.Term { return expr.Conjuncts(expr.Subst(expr.And(props...), with)) }
+	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form}
+	if w.vector {
+		w.variable = expr.Sym(familyOf(variable))
+	}
+	w.density, w.support, w.ranges = expr.Subst(form.density, with), subst(c.supportOf(form)), subst(form.ranges)
+	return w
+}
+
+// lengthOf is the symbol that the text uses for the number of components of some vectors.
+func (c *checker) lengthOf(variable *expr.Term, parameters []*expr.Term) *expr.Term {
+	for _, vector := range append([]*expr.Term{variable}, parameters...) {
+		if length := c.lengths[familyOf(vector)]; length != nil && vector.Op() != expr.OpNum {
+			return length
+		}
+	}
+	return expr.Sym("K")
+}
+
+// lawOfCall is the likeliest law that Name(x | parameters) may mean, or nil.
+func (c *checker) lawOfCall(call *expr.Term) *law {
+	if laws := c.lawsOfCall(call); laws != nil {
+		return laws[0]
+	}
+	return nil
+}
+
+func (c *checker) lawsOfCall(call *expr.Term) []*law {
+	if call.Op() != expr.OpApply {
+		return nil
+	}
+	if before, after := barred(call); len(before) == 1 && after != nil {
+		return c.lawsOf(call.Name(), before[0], after)
+	}
+	return nil
+}
+
+// lawOf is the distribution of the random variable whose values a letter stands for, or nil.
+func (c *checker) lawOf(letter string) *law {
+	if laws := c.laws[letter]; laws != nil {
+		return laws[0]
+	}
+	if laws := c.laws[strings.ToUpper(letter)]; laws != nil && !laws[0].vector {
+		w := *laws[0]
+		w.support, w.unsettled = expr.Conjuncts(expr.And(c.supportOf(laws[0])...).With(w.variable.Name(), expr.Sym(letter))), false
+		w.variable, w.density = expr.Sym(letter), w.density.With(w.variable.Name(), expr.Sym(letter))
+		return &w
+	}
+	return nil
+}
+
+func (c *checker) isParameter(name string) bool { return c.parameters[name] }
+
+func (c *checker) setLaws(name string, laws []*law) {
+	if c.laws[name] != nil {
+		// What was known of its moments was known under the old law.
+		for _, f := range c.moments[name] {
+			f.doubtful = true
+		}
+		delete(c.moments, name)
+		c.redeclared[name] = true
+	}
+	c.laws[name], c.random[name] = laws, true
+	for _, parameter := range laws[0].parameters {
+		for _, name := range namesIn(parameter) {
+			c.parameters[name] = true
+		}
+	}
+}
+
+// distribute takes in X ~ Name(parameters).
+func (c *checker) distribute(ch *chain, right *side) {
+	variable := ch.head.term
+	if variable == nil || right.term == nil || !isVariable(variable) && !isLetter(variable) {
+		return
+	}
+	var laws []*law
+	switch call := right.term; {
+	case call.Op() == expr.OpApply && c.lawsOfCall(call) != nil:
+		_, parameters := barred(call)
+		laws = c.lawsOf(call.Name(), variable, parameters)
+	case call.Op() == expr.OpApply:
+		laws = c.lawsOf(call.Name(), variable, call.Args())
+	case call.Op() == expr.OpLog && call.Arg(0).Op() == expr.OpApply && library.Plain(call.Arg(0).Name()) == "N":
+		laws = c.lawsOf("LogNormal", variable, call.Arg(0).Args())
+	case call.Op() == expr.OpExp: // \mathrm{Exp}(λ)
+		laws = c.lawsOf("Exponential", variable, call.Args())
+	}
+	if laws == nil {
+		delete(c.laws, nameOf(variable))
+		return
+	}
+	name := nameOf(variable)
+	if laws[0].vector {
+		name = familyOf(variable) + "_"
+	}
+	if old := c.laws[name]; old != nil && (old[0].density.Equal(laws[0].density) || ch.next != nil && ch.next.Link != nil) {
+		return // said again, or the premise of a general rule
+	}
+	c.setLaws(name, laws)
+	for _, prop := range slices.Concat(laws[0].ranges, laws[0].support) {
+		var subjects []string
+		for _, arg := range unquantified(prop).Args() {
+			if arg.Op() == expr.OpSum {
+				arg = arg.Body()
+			}
+			if isVariable(arg) && (subjects == nil || nameOf(arg) == name) {
+				subjects = []string{nameOf(arg)}
+			}
+		}
+		if subjects != nil {
+			// The ends of a closed range, such as p = 0, are seldom meant, so a proof states what it needs of them.
+			isEnd := laws[0].guessed && unquantified(prop).Op() == expr.OpLe && !slices.ContainsFunc(slices.Concat(laws[0].ranges, laws[0].support), func(other *expr.Term) bool {
+				return unquantified(other).Op() == expr.OpInteger && slices.Contains(namesIn(other), subjects[0])
+			})
+			c.assume([]*expr.Term{prop}, subjects, assumption{life: c.lifeOf(ch.statement, false), doubtful: isEnd}, false)
+		}
+	}
+}
