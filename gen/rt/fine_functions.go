@@ -24,7 +24,7 @@ func (a Fine) Exp() Fine {
 	p := Product(row.hi, x)
 	s := joined(row.hi, p.hi, 0)
 	v := joined(s.hi, s.lo+p.lo+row.lo*(1+x)+row.hi*(r.lo+curve), 0)
-	relative := 2*a.err + 0x1p-51*(square+math.Abs(k)*0x1p-39) + 0x1p-103
+	relative := 2*a.err + 0x1.8p-52*square + 0x1p-90*math.Abs(k) + 0x1p-103
 	return Fine{v.hi * scale, v.lo * scale, v.hi*scale*relative + underflow}
 }
 

@@ -36,11 +36,25 @@ func (a Fine) FactorialRest() Split {
 
 // LogGamma is log Γ(a), for a > 0.
 func (a Fine) LogGamma() Fine {
+	if math.Abs(a.hi-1) < 0.125 {
+		return a.Plus(-1).logGammaOfOnePlus()
+	}
 	if a.hi < 4*asymptotic {
 		return a.SplitLogGamma().Fine()
 	}
 	rest := joined(halfLog2PiHi, halfLog2PiLo+stirlingSeries(1/a.hi), 0x1p-62)
 	return a.Log().Mul(a.Plus(-0.5)).Add(rest.Sub(a))
+}
+
+// logGammaOfOnePlus sums the Taylor series about 1. Its first two terms get every bit, because they cancel in variances.
+func (a Fine) logGammaOfOnePlus() Fine {
+	tail := 0.0
+	for k := len(nearOneTable) - 1; k >= 2; k-- {
+		tail = (tail + nearOneTable[k].hi) * a.hi
+	}
+	first := Fine{nearOneTable[0].hi, nearOneTable[0].lo, 0x1p-105}
+	second := joined(nearOneTable[1].hi, nearOneTable[1].lo+tail, 0x1p-51*math.Abs(tail)+a.err+0x1p-105)
+	return second.Mul(a).Add(first).Mul(a)
 }
 
 // Gamma is Γ(a), for a > 0.

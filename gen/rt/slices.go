@@ -63,3 +63,22 @@ func SumOfLogGammas(x []float64) (sum Split) {
 	}
 	return sum
 }
+
+// FineSumOfLogs is [SumOfLogs] for slices that are too long for one [Split].
+func FineSumOfLogs(c, x []float64, shift float64) Fine {
+	return inPieces(len(x), func(from, to int) Split { return SumOfLogs(c[from:to], x[from:to], shift) })
+}
+
+// FineSumOfLogGammas is [SumOfLogGammas] for a slice that is too long for one [Split].
+func FineSumOfLogGammas(x []float64) Fine {
+	return inPieces(len(x), func(from, to int) Split { return SumOfLogGammas(x[from:to]) })
+}
+
+// inPieces adds up n terms a few at a time, and stops at the first piece that is too heavy.
+func inPieces(n int, piece func(from, to int) Split) (sum Fine) {
+	const size = 16
+	for from := 0; from < n && !math.IsNaN(sum.hi); from += size {
+		sum = sum.Add(piece(from, min(from+size, n)).Fine())
+	}
+	return sum
+}

@@ -71,6 +71,10 @@ func (e *Expr) isNegated() bool { return e.Op == Neg || e.Op == Const && e.Value
 
 func (e *Expr) calls(name string) bool { return e.Op == Call && e.Primitive.Name == name }
 
+func (e *Expr) contains(test func(*Expr) bool) bool {
+	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.contains(test) })
+}
+
 // function calls a function of package rt.
 func (g graph) function(name string, args ...*Expr) *Expr { return g.call(Lookup("", name), args) }
 

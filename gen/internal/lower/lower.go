@@ -71,7 +71,7 @@ func isProved(claim *expr.Term, given []*expr.Term) bool {
 
 // mayDecline reports whether e can be NaN where its formula has a value.
 func (e *Expr) mayDecline() bool {
-	return e.Op == Call && !e.calls("Abs") && !e.calls("Sqrt") || slices.ContainsFunc(e.Args, (*Expr).mayDecline)
+	return e.contains(func(e *Expr) bool { return e.Op == Call && !e.calls("Abs") && !e.calls("Sqrt") })
 }
 
 // attempts lists the attempts in order. Each has one or more ways to be made, of which the first that is proved serves.
@@ -83,6 +83,7 @@ func (c context) attempts() [][]func() *Expr {
 	return [][]func() *Expr{
 		{shifted.inFloats, c.inFloats},
 		{c.inSplitsOrFines},
+		{c.inPieces},
 		{counts.inSplits, shifted.inSplits},
 		{counts.inFines, shifted.inFines, c.inFines},
 		{balancing.inBigs, big.inBigs, verbatim.inBigs},
@@ -118,6 +119,14 @@ func (c context) inSplitsOrFines() *Expr {
 		return c.inSplits()
 	}
 	return c.inFines()
+}
+
+// inPieces is the attempt for long slices. Their terms are too many for a Split, but so is the result large.
+func (c context) inPieces() *Expr {
+	if e := c.inFines(); e.contains(func(e *Expr) bool { return e.calls("FineSumOfLogs") || e.calls("FineSumOfLogGammas") }) {
+		return e
+	}
+	return nil
 }
 
 // inBigs is the attempt that takes as many bits as it needs.

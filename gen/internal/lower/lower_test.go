@@ -156,6 +156,8 @@ func TestFormulasThatCancelOrOverflow(t *testing.T) {
 		{`\frac{a}{a+b}`, `a > 0; b > 0`, scalars(numbers{"a": 1.5e308, "b": 1e308}), false},
 		{`\frac{a-1}{a+b-2}`, `a > 1; b > 1`, scalars(numbers{"a": 1 + 0x1p-52, "b": 1 + 0x1p-51}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
+		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 60, "s": 2}), true},
+		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e5, "s": 2}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e200, "s": 1e250}), false},
 		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
 		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 0.01, "s": 2}), true},
@@ -219,6 +221,18 @@ func TestEmptyCategories(t *testing.T) {
 		in.Vectors["x"] = []float64{n/4 - 1, 1, n / 4 * 3}
 		assert.Equal(t, math.Inf(-1), plan.Run(in))
 	}
+}
+
+func TestLongVectorsStayOnAnEarlyAttempt(t *testing.T) {
+	r := logDensity(t, `\frac{\Gamma(\sum_{k=1}^K a_k)}{\prod_{k=1}^K \Gamma(a_k)} \prod_{k=1}^K x_k^{a_k-1}`, `a_k > 0; x_k > 0; K \ge 1`, true)
+	in := Values{Vectors: map[string][]float64{}}
+	for k := range 250 {
+		in.Vectors["a"], in.Vectors["x"] = append(in.Vectors["a"], 0.25+float64(k%40)), append(in.Vectors["x"], 0.004)
+	}
+	plan := mustLower(t, r)
+	check(t, r, plan, in)
+	_, attempt := plan.Trace(in)
+	assert.Equal(t, 1, attempt)
 }
 
 func TestSubscripts(t *testing.T) {

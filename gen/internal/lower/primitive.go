@@ -110,10 +110,10 @@ func definitions() []definition {
 		{"Erf", operation(expr.OpErf), nil, on(rt.Fine.Erf, rt.Big.Erf)},
 
 		{"SumOf", func(a ...*expr.Term) *expr.Term { return overSlices(a[0], member(a[0])) }, rt.SumOf, nil},
-		{"SumOfLogGammas", func(a ...*expr.Term) *expr.Term { return overSlices(a[0], logGamma(member(a[0]))) }, rt.SumOfLogGammas, nil},
-		{"SumOfLogs", func(a ...*expr.Term) *expr.Term {
-			return overSlices(a[1], expr.Mul(expr.Add(member(a[0]), a[2]), expr.Log(member(a[1]))))
-		}, rt.SumOfLogs, nil},
+		{"SumOfLogs", sumOfLogs, rt.SumOfLogs, nil},
+		{"FineSumOfLogs", sumOfLogs, rt.FineSumOfLogs, nil},
+		{"SumOfLogGammas", unary(sumOfLogGammas), rt.SumOfLogGammas, nil},
+		{"FineSumOfLogGammas", unary(sumOfLogGammas), rt.FineSumOfLogGammas, nil},
 
 		{"Gamma", unary(expr.Gamma), rt.Gamma, on(rt.Fine.Gamma, rt.Big.Gamma)},
 		{"DoubleFactorial", operation(expr.OpDoubleFactorial), nil, on(rt.Fine.DoubleFactorial, rt.Big.DoubleFactorial)},
@@ -147,6 +147,12 @@ func member(slice *expr.Term) *expr.Term { return expr.Index(slice.Name(), expr.
 func overSlices(slice, body *expr.Term) *expr.Term {
 	return expr.Sum(sliceIndex, expr.One, slice.Arg(0), body)
 }
+
+func sumOfLogs(a ...*expr.Term) *expr.Term {
+	return overSlices(a[1], expr.Mul(expr.Add(member(a[0]), a[2]), expr.Log(member(a[1]))))
+}
+
+func sumOfLogGammas(x *expr.Term) *expr.Term { return overSlices(x, logGamma(member(x))) }
 
 func logPoisson(k, m *expr.Term) *expr.Term {
 	return expr.Add(expr.Mul(k, expr.Log(m)), expr.Neg(m), expr.Neg(logGamma(expr.Add(k, expr.One))))

@@ -10,6 +10,7 @@ import (
 type scheduler struct {
 	plan             *Plan
 	constants, setup *block
+	common           bool // the attempt gets values of its own from Setup
 	root             *Expr
 	uses             map[*Expr]int
 	names            map[string]int
@@ -29,9 +30,6 @@ func newBlock(prefix string, s stage) *block {
 	return &block{named: map[*Expr]*Expr{}, prefix: prefix, stage: s}
 }
 
-// hoistedAttempts is how many attempts get values of their own from Setup. The later ones are too rare to be worth a slower constructor.
-const hoistedAttempts = 2
-
 // maxInline is the size past which an expression gets a line of its own.
 const maxInline = 10
 
@@ -42,7 +40,9 @@ func schedule(results []*Expr) *Plan {
 	for _, result := range results {
 		countUses(result, early)
 	}
-	for _, result := range results {
+	for i, result := range results {
+		// Of a longer list, the last two attempts are too rare to be worth a slower constructor.
+		s.common = i < max(2, len(results)-2)
 		s.root, s.uses = result, map[*Expr]int{}
 		countUses(result, s.uses)
 		for e, n := range early {
@@ -88,15 +88,13 @@ func (s *scheduler) home(e *Expr, at *block) *block {
 		at = at.outer
 	}
 	switch {
-	case e.when() == always && !e.hasLoop():
+	case e.when() == always && !e.contains(func(e *Expr) bool { return e.Op == fold }):
 		return s.constants
-	case e.when() == fixed && (len(s.plan.Attempts) < hoistedAttempts || at.stage == fixed || s.setup.named[e] != nil):
+	case e.when() == fixed && (s.common || at.stage == fixed || s.setup.named[e] != nil):
 		return s.setup
 	}
 	return at
 }
-
-func (e *Expr) hasLoop() bool { return e.Op == fold || slices.ContainsFunc(e.Args, (*Expr).hasLoop) }
 
 // value is an expression for e in the block at, once the statements that it needs have been added.
 func (s *scheduler) value(e *Expr, at *block) *Expr {

@@ -15,13 +15,7 @@ func (c context) splitSum(s *logSum) *Expr {
 		terms = append(terms, c.splitPart(p))
 	}
 	for _, l := range c.byStage(s) {
-		l.body.parts = slices.DeleteFunc(l.body.parts, func(p *part) bool {
-			e := c.overSlices(l.binder, p)
-			if e != nil {
-				terms = append(terms, e)
-			}
-			return e != nil
-		})
+		terms = append(terms, c.takeSliceSums(l, "")...)
 		if l.body.isEmpty() {
 			continue
 		}
@@ -37,17 +31,29 @@ func (c context) splitSum(s *logSum) *Expr {
 	return c.total(terms)
 }
 
-// overSlices is the sum of p over the range of binder, if one primitive computes it. Otherwise it is nil.
-func (c context) overSlices(binder *expr.Term, p *part) *Expr {
+// takeSliceSums takes out of l the parts that a primitive sums in one call. The primitives' names start with prefix.
+func (c context) takeSliceSums(l *loop, prefix string) (sums []*Expr) {
+	l.body.parts = slices.DeleteFunc(l.body.parts, func(p *part) bool {
+		e := c.sliceSum(l.binder, p, prefix)
+		if e != nil {
+			sums = append(sums, e)
+		}
+		return e != nil
+	})
+	return sums
+}
+
+// sliceSum is the sum of p over the range of binder, if one primitive computes it. Otherwise it is nil.
+func (c context) sliceSum(binder *expr.Term, p *part, prefix string) *Expr {
 	x, factors, shift := c.slice(binder, p.arg), c.slice(binder, p.by.varying().term()), c.onGrid(p.by.of(expr.One))
 	switch by := p.by.term(); {
 	case x == nil:
 	case p.kind == logGammaPart && by.IsInt(1):
-		return c.function("SumOfLogGammas", x)
+		return c.function(prefix+"SumOfLogGammas", x)
 	case p.kind == logGammaPart && by.IsInt(-1):
-		return c.neg(c.function("SumOfLogGammas", x))
+		return c.neg(c.function(prefix+"SumOfLogGammas", x))
 	case p.kind == logPart && factors != nil && shift != nil && c.inside(binder).holds(expr.Gt(p.arg, expr.Zero)):
-		return c.function("SumOfLogs", factors, x, shift)
+		return c.function(prefix+"SumOfLogs", factors, x, shift)
 	}
 	return nil
 }

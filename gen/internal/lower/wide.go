@@ -213,6 +213,11 @@ func (c context) wideParts(s *logSum, split bool) *Expr {
 		}
 	}
 	for _, l := range c.byStage(s) {
+		if split && c.stirling == asWritten {
+			if terms = append(terms, c.takeSliceSums(l, "Fine")...); l.body.isEmpty() {
+				continue
+			}
+		}
 		terms = append(terms, c.fold(l.term(), func(c context) *Expr { return c.wideParts(&l.body, split) }, c.add, c.wide(expr.Zero)))
 	}
 	if len(light) > 0 {
