@@ -28,9 +28,10 @@ type Dirichlet struct {
 
 	// The work of LogProb that depends on the parameters alone.
 	h2 rt.Split
-	h5 rt.Split
+	h3 rt.Fine
+	h6 rt.Split
 	h1 rt.Fine
-	h3 rt.Split
+	h4 rt.Split
 }
 
 // NewDirichlet returns the distribution, or an error that names a parameter and the
@@ -52,16 +53,18 @@ func NewDirichlet(alpha []float64) (*Dirichlet, error) {
 	d := &Dirichlet{alpha: alpha}
 	h1 := rt.SumOf(alpha)
 	h2 := h1.SplitLogGamma().Sub(rt.SumOfLogGammas(alpha))
-	h3 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
-	h4 := rt.SplitOf(0.0)
+	h3 := h1.LogGamma().Sub(rt.FineSumOfLogGammas(alpha))
+	h4 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
+	h5 := rt.SplitOf(0.0)
 	for k1 := range len(alpha) {
-		h4 = h4.Add(rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()))
+		h5 = h5.Add(rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()))
 	}
-	h5 := h3.Add(h4)
+	h6 := h4.Add(h5)
 	d.h2 = h2
-	d.h5 = h5
-	d.h1 = h1
 	d.h3 = h3
+	d.h6 = h6
+	d.h1 = h1
+	d.h4 = h4
 	return d, nil
 }
 
@@ -87,12 +90,15 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 		if v := d.h2.Add(rt.SumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
+		if v := d.h3.Add(rt.FineSumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		t1 := rt.SplitOf(0.0)
 		for k1 := range len(d.alpha) {
 			t2 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
 			t1 = t1.Add(t2)
 		}
-		if v := d.h5.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h6.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t3 := rt.Exact(0.0)
@@ -105,7 +111,7 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 			t6 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
 			t5 = t5.Add(t6)
 		}
-		if v := t3.Add(d.h3.Fine()).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t3.Add(d.h4.Fine()).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -148,24 +154,28 @@ func DirichletLogProb(x, alpha []float64) float64 {
 		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.SumOf(alpha)
-		t3 := rt.SplitOf(0.0)
-		for k1 := range len(alpha) {
-			t4 := rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()).Sub(rt.LogOf(x[k1]).Split())
-			t5 := t4.Sub(rt.Exact(alpha[k1]).Deviance(t2.Scale(x[k1])).Split())
-			t3 = t3.Add(t5)
-		}
-		if v := t2.Stirling().Sub(t2.Logarithm().TimesCount(0.5)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+		t2 := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(rt.FineSumOfLogs(alpha, x, -1.0))
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t6 := rt.SumOf(alpha)
-		t7 := rt.Exact(0.0)
-		for k2 := range len(alpha) {
-			t8 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
-			t9 := t8.Fine().Sub(rt.Exact(alpha[k2]).Deviance(t6.Scale(x[k2])))
-			t7 = t7.Add(t9)
+		t3 := rt.SumOf(alpha)
+		t4 := rt.SplitOf(0.0)
+		for k1 := range len(alpha) {
+			t5 := rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()).Sub(rt.LogOf(x[k1]).Split())
+			t6 := t5.Sub(rt.Exact(alpha[k1]).Deviance(t3.Scale(x[k1])).Split())
+			t4 = t4.Add(t6)
 		}
-		if v := t7.Add(t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t3.Stirling().Sub(t3.Logarithm().TimesCount(0.5)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t7 := rt.SumOf(alpha)
+		t8 := rt.Exact(0.0)
+		for k2 := range len(alpha) {
+			t9 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
+			t10 := t9.Fine().Sub(rt.Exact(alpha[k2]).Deviance(t7.Scale(x[k2])))
+			t8 = t8.Add(t10)
+		}
+		if v := t8.Add(t7.Stirling().Sub(t7.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -203,37 +213,44 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 		if v := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t5 := rt.SumOf(alpha)
-		t6 := rt.SplitOf(0.0)
+		t5 := rt.Exact(0.0)
 		for k4 := range len(alpha) {
-			t7 := rt.LogOf(alpha[k4]).TimesCount(0.5).Sub(rt.Exact(alpha[k4]).Stirling()).Sub(rt.LogOf(x[k4]).Split())
-			t8 := t7.Sub(rt.Exact(alpha[k4]).Deviance(t5.Scale(x[k4])).Split())
-			t6 = t6.Add(t8)
+			t5 = t5.Add(rt.Sum(alpha[k4], -1.0).TimesLog(rt.Exact(x[k4])))
 		}
-		if v := t5.Stirling().Sub(t5.Logarithm().TimesCount(0.5)).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
+		if v := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t9 := rt.SumOf(alpha)
-		t10 := rt.Exact(0.0)
+		t6 := rt.SumOf(alpha)
+		t7 := rt.SplitOf(0.0)
 		for k5 := range len(alpha) {
-			t11 := rt.LogOf(alpha[k5]).TimesCount(0.5).Sub(rt.Exact(alpha[k5]).Stirling()).Sub(rt.LogOf(x[k5]).Split())
-			t12 := t11.Fine().Sub(rt.Exact(alpha[k5]).Deviance(t9.Scale(x[k5])))
-			t10 = t10.Add(t12)
+			t8 := rt.LogOf(alpha[k5]).TimesCount(0.5).Sub(rt.Exact(alpha[k5]).Stirling()).Sub(rt.LogOf(x[k5]).Split())
+			t9 := t8.Sub(rt.Exact(alpha[k5]).Deviance(t6.Scale(x[k5])).Split())
+			t7 = t7.Add(t9)
 		}
-		if v := t10.Add(t9.Stirling().Sub(t9.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t10 := rt.SumOf(alpha)
+		t11 := rt.Exact(0.0)
+		for k6 := range len(alpha) {
+			t12 := rt.LogOf(alpha[k6]).TimesCount(0.5).Sub(rt.Exact(alpha[k6]).Stirling()).Sub(rt.LogOf(x[k6]).Split())
+			t13 := t12.Fine().Sub(rt.Exact(alpha[k6]).Deviance(t10.Scale(x[k6])))
+			t11 = t11.Add(t13)
+		}
+		if v := t11.Add(t10.Stirling().Sub(t10.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t13 := prec.Exact(0.0)
-			for k6 := range len(alpha) {
-				t13 = t13.Plus(alpha[k6])
-			}
 			t14 := prec.Exact(0.0)
 			for k7 := range len(alpha) {
-				t15 := prec.Exact(x[k7]).Log().Mul(prec.Exact(alpha[k7]).Plus(-1.0))
-				t14 = t14.Add(t15.Sub(prec.Exact(alpha[k7]).LogGamma()))
+				t14 = t14.Plus(alpha[k7])
 			}
-			return t13.LogGamma().Add(t14).Absolute()
+			t15 := prec.Exact(0.0)
+			for k8 := range len(alpha) {
+				t16 := prec.Exact(x[k8]).Log().Mul(prec.Exact(alpha[k8]).Plus(-1.0))
+				t15 = t15.Add(t16.Sub(prec.Exact(alpha[k8]).LogGamma()))
+			}
+			return t14.LogGamma().Add(t15).Absolute()
 		})
 	}
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] >= 1 }) {
@@ -486,39 +503,48 @@ func (d *Dirichlet) Entropy() float64 {
 		return v
 	}
 	t5 := rt.SumOf(d.alpha)
-	t6 := t5.DigammaRest().Mul(t5.Plus(-float64(len(d.alpha)))).Split().Add(t5.Logarithm().Times(rt.FactorOf(-float64(len(d.alpha))).Plus(0.5)))
-	t7 := rt.SplitOf(0.0)
+	t6 := t5.Digamma().Mul(t5.Plus(-float64(len(d.alpha)))).Sub(t5.LogGamma())
+	t7 := rt.Exact(0.0)
 	for k2 := range len(d.alpha) {
-		t8 := rt.Exact(d.alpha[k2]).DigammaRest().Mul(rt.Sum(-d.alpha[k2], 1.0)).Split()
-		t9 := t8.Add(rt.LogOf(d.alpha[k2]).TimesCount(0.5)).Add(rt.Exact(d.alpha[k2]).Stirling())
-		t7 = t7.Add(t9)
+		t7 = t7.Add(rt.Exact(d.alpha[k2]).Digamma().Mul(rt.Sum(-d.alpha[k2], 1.0)))
 	}
-	if v := t6.Sub(t5.Stirling()).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t6.Add(rt.FineSumOfLogGammas(d.alpha)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t10 := rt.SumOf(d.alpha)
-	t11 := t10.DigammaRest().Mul(t10.Plus(-float64(len(d.alpha)))).Add(t10.Log().Mul(rt.Sum(-float64(len(d.alpha)), 0.5)))
-	t12 := rt.Exact(0.0)
+	t8 := rt.SumOf(d.alpha)
+	t9 := t8.DigammaRest().Mul(t8.Plus(-float64(len(d.alpha)))).Split().Add(t8.Logarithm().Times(rt.FactorOf(-float64(len(d.alpha))).Plus(0.5)))
+	t10 := rt.SplitOf(0.0)
 	for k3 := range len(d.alpha) {
-		t13 := rt.LogOf(d.alpha[k3]).TimesCount(0.5).Add(rt.Exact(d.alpha[k3]).Stirling()).Fine()
-		t14 := rt.Exact(d.alpha[k3]).DigammaRest().Mul(rt.Sum(-d.alpha[k3], 1.0)).Add(t13)
-		t12 = t12.Add(t14)
+		t11 := rt.Exact(d.alpha[k3]).DigammaRest().Mul(rt.Sum(-d.alpha[k3], 1.0)).Split()
+		t12 := t11.Add(rt.LogOf(d.alpha[k3]).TimesCount(0.5)).Add(rt.Exact(d.alpha[k3]).Stirling())
+		t10 = t10.Add(t12)
 	}
-	if v := t11.Add(t12).Add(t10.Stirling().Neg().Fine()).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t9.Sub(t8.Stirling()).Add(t10).RoundAbsolute(); !math.IsNaN(v) {
+		return v
+	}
+	t13 := rt.SumOf(d.alpha)
+	t14 := t13.DigammaRest().Mul(t13.Plus(-float64(len(d.alpha)))).Add(t13.Log().Mul(rt.Sum(-float64(len(d.alpha)), 0.5)))
+	t15 := rt.Exact(0.0)
+	for k4 := range len(d.alpha) {
+		t16 := rt.LogOf(d.alpha[k4]).TimesCount(0.5).Add(rt.Exact(d.alpha[k4]).Stirling()).Fine()
+		t17 := rt.Exact(d.alpha[k4]).DigammaRest().Mul(rt.Sum(-d.alpha[k4], 1.0)).Add(t16)
+		t15 = t15.Add(t17)
+	}
+	if v := t14.Add(t15).Add(t13.Stirling().Neg().Fine()).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t15 := prec.Exact(0.0)
-		for k4 := range len(d.alpha) {
-			t15 = t15.Plus(d.alpha[k4])
-		}
-		t16 := t15.Digamma().Mul(t15.Plus(-float64(len(d.alpha)))).Sub(t15.LogGamma())
-		t17 := prec.Exact(0.0)
+		t18 := prec.Exact(0.0)
 		for k5 := range len(d.alpha) {
-			t18 := prec.Exact(d.alpha[k5]).Digamma().Mul(prec.Exact(-d.alpha[k5]).Plus(1.0))
-			t17 = t17.Add(t18.Add(prec.Exact(d.alpha[k5]).LogGamma()))
+			t18 = t18.Plus(d.alpha[k5])
 		}
-		return t16.Add(t17).Absolute()
+		t19 := t18.Digamma().Mul(t18.Plus(-float64(len(d.alpha)))).Sub(t18.LogGamma())
+		t20 := prec.Exact(0.0)
+		for k6 := range len(d.alpha) {
+			t21 := prec.Exact(d.alpha[k6]).Digamma().Mul(prec.Exact(-d.alpha[k6]).Plus(1.0))
+			t20 = t20.Add(t21.Add(prec.Exact(d.alpha[k6]).LogGamma()))
+		}
+		return t19.Add(t20).Absolute()
 	})
 }
 

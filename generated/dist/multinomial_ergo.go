@@ -29,7 +29,8 @@ type Multinomial struct {
 
 	// The work of LogProb that depends on the parameters alone.
 	h1      rt.Split
-	h3      rt.Split
+	h3      rt.Fine
+	h4      rt.Split
 	h2      rt.Fine
 	regular bool // pₖ > 0
 }
@@ -61,9 +62,11 @@ func NewMultinomial(n float64, p []float64) (*Multinomial, error) {
 	if rt.All(len(p), func(k int) bool { return p[k] > 0 }) {
 		h1 := rt.LogFactorial(n)
 		h2 := rt.Sum(n, 1.0)
-		h3 := h2.Stirling().Add(h2.Logarithm().TimesCount(0.5))
+		h3 := h2.LogGamma()
+		h4 := h2.Stirling().Add(h2.Logarithm().TimesCount(0.5))
 		d.h1 = h1
 		d.h3 = h3
+		d.h4 = h4
 		d.h2 = h2
 		d.regular = true
 	}
@@ -96,18 +99,25 @@ func (d *Multinomial) LogProb(x []float64) float64 {
 		if v := d.h1.Add(rt.SumOfLogs(x, d.p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.SplitOf(0.0)
+		t2 := rt.Exact(0.0)
 		for k2 := range len(d.p) {
-			t2 = t2.Add(rt.Exact(x[k2]).SplitLogPoisson(d.h2.Scale(d.p[k2])))
+			t2 = t2.Add(rt.Sum(x[k2], 1.0).LogGamma())
 		}
-		if v := d.h3.Add(t2).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h3.Add(rt.FineSumOfLogs(x, d.p, 0.0)).Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Exact(0.0)
+		t3 := rt.SplitOf(0.0)
 		for k3 := range len(d.p) {
-			t3 = t3.Add(rt.Exact(x[k3]).LogPoisson(d.h2.Scale(d.p[k3])))
+			t3 = t3.Add(rt.Exact(x[k3]).SplitLogPoisson(d.h2.Scale(d.p[k3])))
 		}
-		if v := d.h3.Fine().Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h4.Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t4 := rt.Exact(0.0)
+		for k4 := range len(d.p) {
+			t4 = t4.Add(rt.Exact(x[k4]).LogPoisson(d.h2.Scale(d.p[k4])))
+		}
+		if v := d.h4.Fine().Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -144,20 +154,28 @@ func MultinomialLogProb(x []float64, n float64, p []float64) float64 {
 		if v := rt.LogFactorial(n).Add(rt.SumOfLogs(x, p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.Sum(n, 1.0)
-		t3 := rt.SplitOf(0.0)
+		t2 := rt.Exact(0.0)
 		for k2 := range len(p) {
-			t3 = t3.Add(rt.Exact(x[k2]).SplitLogPoisson(t2.Scale(p[k2])))
+			t2 = t2.Add(rt.Sum(x[k2], 1.0).LogGamma())
 		}
-		if v := t2.Stirling().Add(t2.Logarithm().TimesCount(0.5)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+		t3 := rt.Sum(n, 1.0).LogGamma().Add(rt.FineSumOfLogs(x, p, 0.0)).Sub(t2)
+		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t4 := rt.Sum(n, 1.0)
-		t5 := rt.Exact(0.0)
+		t5 := rt.SplitOf(0.0)
 		for k3 := range len(p) {
-			t5 = t5.Add(rt.Exact(x[k3]).LogPoisson(t4.Scale(p[k3])))
+			t5 = t5.Add(rt.Exact(x[k3]).SplitLogPoisson(t4.Scale(p[k3])))
 		}
-		if v := t5.Add(t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t6 := rt.Sum(n, 1.0)
+		t7 := rt.Exact(0.0)
+		for k4 := range len(p) {
+			t7 = t7.Add(rt.Exact(x[k4]).LogPoisson(t6.Scale(p[k4])))
+		}
+		if v := t7.Add(t6.Stirling().Add(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
