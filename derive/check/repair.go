@@ -30,7 +30,7 @@ func (e edits) text(s *side) string {
 	return s.Text
 }
 
-// findMends tries small edits on the sides of l. Unless the step is known to be wrong, it stops at the first that tells.
+// findMends tries small edits on the sides of l. It is thorough for a step that is known to be wrong.
 func (c *checker) findMends(l *link, thorough bool) []*mend {
 	if c.searches++; c.searches > maxSearches+l.step/10 {
 		return nil
@@ -73,7 +73,11 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 	}
 	try(signEdits(l), readings[:min(len(readings), 6)])
 	if len(mends) == 0 && (thorough || distance(closest[0]) <= 2) {
-		try(tokenEdits(l, closest[0]), closest)
+		edits := tokenEdits(l, closest[0])
+		if thorough && l.left().Size()+l.right().Size() > maxCandidates/2 { // the verdict does not hang on them
+			edits = edits[:min(len(edits), maxCandidates/3)]
+		}
+		try(edits, closest)
 	}
 	// The first side of a chain sets the problem, so an edit of it is never the only one on offer.
 	setsProblem := func(m *mend) bool { return m.changes[0].side.term.Equal(l.head) }
@@ -93,11 +97,15 @@ func boolRank(b bool) int {
 
 // offerRepairs gives each finding the smallest edits after which its steps and their neighbours are proved.
 func (c *checker) offerRepairs() {
+	findings := map[int][]*link{}
+	for _, l := range c.accused {
+		findings[c.step(l.step).Finding] = append(findings[c.step(l.step).Finding], l)
+	}
 	for _, l := range c.accused {
 		first := c.step(c.step(l.step).Finding)
 		for _, m := range l.mends {
 			repair := m.repair()
-			if !slices.ContainsFunc(first.Repairs, func(r Repair) bool { return slices.Equal(r.Edits, repair.Edits) }) && c.restores(m, l) {
+			if !slices.ContainsFunc(first.Repairs, func(r Repair) bool { return slices.Equal(r.Edits, repair.Edits) }) && c.restores(m, findings[first.Finding]) {
 				first.Repairs = append(first.Repairs, repair)
 			}
 		}
@@ -107,9 +115,9 @@ func (c *checker) offerRepairs() {
 // maxNeighbours bounds the steps that are proved again to try one repair.
 const maxNeighbours = 24
 
-// restores reports whether, after an edit, every step is proved that involves a side that it changes.
-func (c *checker) restores(m *mend, own *link) bool {
-	links := []*link{own}
+// restores reports whether, after an edit, the steps of its finding are proved, and so is each that involves a side that it changes.
+func (c *checker) restores(m *mend, finding []*link) bool {
+	links := slices.Clip(finding)
 	for _, change := range m.changes {
 		links = addNew(links, change.side.links...)
 	}

@@ -83,9 +83,15 @@ func (c *checker) solve(ch *chain, l *link) bool {
 		if row.premise == nil {
 			row.premise = []int{premise.step}
 		}
+		// An equation that was only stated turns out to be the one being solved if a row comes straight after it.
+		start := c.step(premise.step)
+		starts := start.Verdict == derive.Given && start.Role == States && (isSetting(premise) || !isQuantity(premise.left())) && ch.follows(premise)
+		if c.opt.Strict && !starts && !c.isSound(row.premise) {
+			continue
+		}
 		if rows = append(rows, row); c.examine(row) {
 			c.accept(row)
-			if start := c.step(premise.step); start.Verdict == derive.Given && start.Role == States && (isSetting(premise) || !isQuantity(premise.left())) {
+			if starts {
 				start.Role, start.Message = Assumes, "the equation being solved"
 			}
 			c.step(l.step).Chain, ch.solved = c.step(premise.step).Chain, true
