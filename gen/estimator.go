@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -11,8 +12,18 @@ import (
 
 // estimator declares and tests r as a fit or an update, which returns a new distribution.
 func (d *distribution) estimator(r routine, e *model.Estimator) {
-	formulas := mapped(e.Parameters, func(p model.Result) *formula { return r.formula(p, false) })
-	parts := mapped(d.Parameters, r.part)
+	for _, p := range e.Parameters {
+		r.conditions = slices.Concat(r.conditions, loopLimits(p, r.inputs))
+	}
+	var (
+		formulas []*formula
+		parts    []routine
+	)
+	for i, written := range e.Parameters {
+		part, result, h := r.part(d.Parameters[i]).withHistogram(written)
+		formulas, parts = append(formulas, part.formula(result, false)), append(parts, part)
+		formulas[i].histogram = h
+	}
 	measured := r.measure(func(want []float64, at point) bool { return d.accepts(formulas, want, at) }, formulas...)
 
 	doc := comment{}.say("%s returns %s. Its parameters are:", r.name, e.Title)
@@ -32,6 +43,10 @@ func (d *distribution) estimator(r routine, e *model.Estimator) {
 			}
 			doc, values = doc.cases(show(expr.Sym(v.Name))+" ← ", formulas[i].Cases), append(values, value)
 		} else {
+			if h := formulas[i].histogram; h != nil {
+				_, j := binOf(h.sum, r.vars())
+				doc, body = doc.display(show(expr.Eq(expr.Index(h.Name, j), h.sum))), append(body, h.code(f)...)
+			}
 			entry := expr.Index(v.Name, expr.Sym(formulas[i].Indices[0].Name))
 			doc, values = doc.cases(show(entry)+" ← ", formulas[i].Cases), append(values, parts[i].call(f, jen.Nil()))
 		}
@@ -55,7 +70,8 @@ func tallies(e *model.Estimator) []*expr.Term {
 	conditions := flattened(e.Conditions...)
 	for _, v := range e.Inputs {
 		all = append(all, mapped(v.Shape, expr.Sym)...)
-		if !entailed(about(v, expr.Integer), conditions) {
+		isSize := func(p model.Result) bool { return len(p.Indices) > 0 && p.Indices[0].Length == v.Name }
+		if !entailed(about(v, expr.Integer), conditions) || slices.ContainsFunc(e.Parameters, isSize) {
 			continue
 		}
 		for part := range expr.And(conditions...).All() {

@@ -15,16 +15,18 @@ import (
 // A formula is a result with a plan for each of its cases.
 type formula struct {
 	model.Result
-	vars     []model.Variable // all that it is computed from
-	given    []*expr.Term     // what the caller has tested
-	absolute bool             // errors are measured against max(|value|, 1)
-	plans    []*lower.Plan    // nil for an infinite value
+	vars      []model.Variable // all that it is computed from
+	given     []*expr.Term     // what the caller has tested
+	absolute  bool             // errors are measured against max(|value|, 1)
+	plans     []*lower.Plan    // nil for an infinite value
+	histogram *histogram       // among vars, if the caller makes one from the data
 }
 
 func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, absolute bool) *formula {
 	result.Cases = splitCases(result.Cases)
+	limits := loopLimits(result, vars)
 	for i, c := range result.Cases { // a proof now costs less than a loop at every call
-		_, result.Cases[i].When = partition(flattened(c.When...), func(prop *expr.Term) bool { return (prop.Uses(expr.OpSum) || isDelicate(prop)) && proved(prop, given) })
+		_, result.Cases[i].When = partition(flattened(slices.Concat(c.When, limits)...), func(prop *expr.Term) bool { return (prop.Uses(expr.OpSum) || isDelicate(prop)) && proved(prop, given) })
 	}
 	f := &formula{Result: result, vars: vars, given: given, absolute: absolute}
 	var fixed []model.Variable
@@ -35,6 +37,35 @@ func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, 
 		f.plans = append(f.plans, f.lower(i, fixed))
 	}
 	return f
+}
+
+// maxSteps bounds an input that says how long a loop or a result is.
+const maxSteps = 100_000_000
+
+func isLimit(prop *expr.Term) bool { return prop.Op() == expr.OpLe && prop.Arg(1).IsInt(maxSteps) }
+
+// loopLimits keeps within maxSteps each bound of a sum or a product, and each length of the result, that inputs give.
+func loopLimits(result model.Result, vars []model.Variable) []*expr.Term {
+	bounds := mapped(result.Indices, func(index model.Index) *expr.Term { return expr.Sym(index.Length) })
+	for _, c := range result.Cases {
+		for part := range c.Value.All() {
+			if part.Op() == expr.OpSum || part.Op() == expr.OpProd {
+				bounds = append(bounds, expr.Neg(part.Arg(1)), part.Arg(2))
+			}
+		}
+	}
+	var limits []*expr.Term
+	for _, bound := range bounds {
+		names := expr.FreeSymbols(bound)
+		isInput := func(name string) bool {
+			return slices.ContainsFunc(vars, func(v model.Variable) bool { return symbolOf(v) == symbol{name: name} })
+		}
+		limit := expr.Le(bound, expr.Int(maxSteps))
+		if _, others := partition(names, isInput); len(names) > 0 && len(others) == 0 && !entailed(limit, limits) {
+			limits = append(limits, limit)
+		}
+	}
+	return limits
 }
 
 // splitCases turns a value that is itself written by cases into cases of the result.
@@ -95,6 +126,9 @@ func (f *formula) match(p point) int {
 
 // entries extends p by each value of the indices, the last changing fastest.
 func (f *formula) entries(p point) []point {
+	if f.histogram != nil {
+		p = f.histogram.at(p)
+	}
 	points := []point{p}
 	for _, index := range f.Indices {
 		var more []point

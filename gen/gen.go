@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -74,7 +75,21 @@ func Generate(paths []string, opt Options) ([]File, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: no document there has anything to generate", strings.Join(paths, ", "))
 	}
+	if overview := packageComment(dir, pkg); !existing.handWritten && slices.ContainsFunc(jobs, func(j *job) bool { return !j.named }) &&
+		!slices.ContainsFunc(files, func(f File) bool { return f.Path == overview.Path }) {
+		files = append(files, overview)
+	}
 	return files, nil
+}
+
+// packageComment introduces a package that is made from a folder of documents and nothing else.
+func packageComment(dir, pkg string) File {
+	doc := comment{}.say("Package %s holds distributions and functions that ergo generated from proved formulas. "+
+		"Each doc comment gives the formula, its conditions and the error that was measured.", pkg).
+		say("A log-density is −Inf outside the support, and the limit at its ends. A moment that diverges is +Inf. " +
+			"A result that is undefined, not unique or outside its proved cases is NaN.")
+	return File{filepath.Join(dir, "package_ergo.go"), fmt.Appendf(nil, "%s. DO NOT EDIT.\n\n//%s\npackage %s\n",
+		generatedBy, strings.Join(doc[:len(doc)-1], "\n//"), pkg)}
 }
 
 // A job is one document and what became of it.

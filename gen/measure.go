@@ -111,5 +111,8 @@ func (r routine) measure(keep func(want []float64, at point) bool, formulas ...*
 		}
 		return [][]float64{got}
 	}
-	return measure(newSampler(r.vars(), formulas...).trials(6, r.given(), formulas...), formulas[0].floor(), exact, computed)
+	s := newSampler(r.vars(), formulas...)
+	limits, _ := partition(r.conditions, isLimit)
+	s.limits = append(s.limits, limits...)
+	return measure(s.trials(6, r.given(), formulas...), formulas[0].floor(), exact, computed)
 }

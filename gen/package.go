@@ -19,8 +19,9 @@ import (
 
 // A goPackage is what a directory holds besides the files being generated.
 type goPackage struct {
-	name     string
-	declared map[string]string // the file that declares each name
+	name        string
+	handWritten bool              // a file in it was not written by ergo gen
+	declared    map[string]string // the file that declares each name
 }
 
 func readPackage(dir string, jobs []*job) (*goPackage, error) {
@@ -50,7 +51,7 @@ func readPackage(dir string, jobs []*job) (*goPackage, error) {
 		case ours:
 			formerName = name
 		default:
-			p.name = name
+			p.name, p.handWritten = name, p.handWritten || !bytes.HasPrefix(data, []byte(generatedBy))
 			for _, name := range declarations(file) {
 				p.declared[name] = path
 			}

@@ -116,7 +116,8 @@ func (r routine) part(v model.Variable) routine {
 	return r
 }
 
-const filledDoc = "It fills and returns dst, or a new slice if dst is nil, and panics if dst has another length."
+const filledDoc = "It fills and returns dst, or a new slice if dst is nil, and panics if dst has another length. " +
+	"dst must not overlap an input."
 
 // result declares and tests r as one result, such as a mean.
 func (r routine) result(result model.Result, axioms []string) {

@@ -35,7 +35,7 @@ type sampler struct {
 	random  *rand.Rand
 	vars    []model.Variable
 	anchors []float64    // numbers at which conditions change
-	limits  []*expr.Term // terms that bound a loop, and so must stay small
+	limits  []*expr.Term // on the inputs that bound a loop, which are kept small
 	// patience is how many tries at each input take any number of the regime, before those near anchors get a turn.
 	patience int
 }
@@ -44,19 +44,12 @@ func newSampler(vars []model.Variable, formulas ...*formula) *sampler {
 	s := &sampler{random: rand.New(rand.NewPCG(1, 2)), vars: vars, anchors: []float64{0, 1}}
 	for _, f := range formulas {
 		props := slices.Clone(f.given)
-		for _, index := range f.Indices {
-			s.limits = append(s.limits, expr.Sym(index.Length))
-		}
+		s.limits = append(s.limits, loopLimits(f.Result, vars)...)
 		for _, c := range f.Cases {
 			props = append(props, c.When...)
-			for part := range c.Value.All() {
-				if part.Op() == expr.OpSum || part.Op() == expr.OpProd {
-					s.limits = append(s.limits, part.Args()[1:]...)
-				}
-			}
 		}
 		for part := range expr.And(props...).All() {
-			if isConstant(part) && rt.Finite(point{}.value(part)) && !slices.Contains(s.anchors, point{}.value(part)) {
+			if isConstant(part) && rt.Finite(point{}.value(part)) && !part.IsInt(maxSteps) && !slices.Contains(s.anchors, point{}.value(part)) {
 				s.anchors = append(s.anchors, point{}.value(part))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distmv"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -200,6 +201,13 @@ func BenchmarkVectors(b *testing.B) {
 			timed(b, "Gradient/ergo", 1, func() { dirichlet.LogProbGradient(dst[:width], points[:width]) })
 			timed(b, "Mean/ergo", 1, func() { dirichlet.Mean(dst[:width]) })
 			timed(b, "Mean/gonum", 1, func() { peer.Mean(dst[:width]) })
+			timed(b, "Variance/ergo", 1, func() { dirichlet.Variance(dst[:width]) })
+			timed(b, "Covariance/ergo", 1, func() { dirichlet.Covariance(dst[:width*width]) })
+			covariance := mat.NewSymDense(width, nil)
+			timed(b, "Covariance/gonum", 1, func() { peer.CovarianceMatrix(covariance) })
+			timed(b, "Mode/ergo", 1, func() { dirichlet.Mode(dst[:width]) })
+			timed(b, "Predictive/ergo", 1, func() { dist.DirichletPredictive(dst[:width], alpha, counts[:width]) })
+			timed(b, "LogMarginal/ergo", 1, func() { dist.DirichletLogMarginal(alpha, counts[:width]) })
 			timeSummaries(b, dirichlet, peer)
 		})
 		b.Run("Multinomial/"+size.name, func(b *testing.B) {
@@ -210,14 +218,9 @@ func BenchmarkVectors(b *testing.B) {
 				timed(b, fmt.Sprintf("LogProbs%d/ergo", n), n, func() { multinomial.LogProbs(dst[:n], counts[:n*width]) })
 			}
 			timed(b, "Mean/ergo", 1, func() { multinomial.Mean(dst[:width]) })
+			timed(b, "Variance/ergo", 1, func() { multinomial.Variance(dst[:width]) })
+			timed(b, "Covariance/ergo", 1, func() { multinomial.Covariance(dst[:width*width]) })
 		})
 	}
 }
 
-func BenchmarkFit(b *testing.B) {
-	xs := draws(1000, distuv.Exponential{Rate: 2, Src: rand.NewPCG(5, 6)}.Rand)
-	timed(b, "Normal/ergo", len(xs), func() { must(dist.FitNormal(xs)) })
-	timed(b, "Normal/gonum", len(xs), func() { new(distuv.Normal).Fit(xs, nil) })
-	timed(b, "Exponential/ergo", len(xs), func() { must(dist.FitExponential(xs)) })
-	timed(b, "Exponential/gonum", len(xs), func() { new(distuv.Exponential).Fit(xs, nil) })
-}

@@ -116,6 +116,13 @@ func TestVectorsAreCopiedAndRescaled(t *testing.T) {
 	assert.True(t, math.IsNaN(must(dist.NewDirichlet([]float64{1, 2})).LogProb([]float64{1})))
 }
 
+func TestFitsFromDataAndFromCountsAgree(t *testing.T) {
+	want := []float64{0.25, 0, 0.75}
+	assert.Equal(t, want, must(dist.FitCategorical(3, []float64{2, 0, 2, 2})).P())
+	assert.Equal(t, want, must(dist.FitCategoricalCounts([]float64{1, 0, 3})).P())
+	assert.Equal(t, want, must(dist.FitMultinomial(2, [][]float64{{1, 0, 1}, {0, 0, 2}})).P())
+}
+
 func TestErrorsNameTheCause(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	prior := must(dist.NewDirichlet([]float64{1, 2, 3}))
@@ -124,6 +131,8 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"NewNormal: mu = +Inf is not finite":                failure(dist.NewNormal(math.Inf(1), 1)),
 		"NewBinomial: n = 2.5 is not a whole number":        failure(dist.NewBinomial(2.5, 0.5)),
 		"NewDirichlet: alpha[1] = 0, but":                   failure(dist.NewDirichlet([]float64{1, 0})),
+		"FitCategorical: k = 1e+18, but":                    failure(dist.FitCategorical(1e18, []float64{0})),
+		"FitNormal: the data give no value for sigma":       failure(dist.FitNormal([]float64{0.1, 0.1, 0.1})),
 		"FitBernoulli: no data":                             failure(dist.FitBernoulli(nil)),
 		"FitCategoricalCounts: no data":                     failure(dist.FitCategoricalCounts([]float64{0, 0})),
 		"[1] = -2 is negative":                              failure(dist.FitCategoricalCounts([]float64{3, -2})),

@@ -157,8 +157,8 @@ func bernoulliLogProbRest(x, p float64) float64 {
 //	∂/∂p = (x − p)/(p·(1 − p))   if 0 < p < 1
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and x ∈ ℕ₀ and x ≤ 1.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and x ∈ ℕ₀ and x ≤ 1.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
 // huge and tiny.

@@ -223,8 +223,8 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 //	∂/∂β = ψ(α + β) − ψ(β) + log(1 − x)   if 0 < x < 1
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and 0 ≤ x ≤ 1.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and 0 ≤ x ≤ 1.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.

@@ -206,8 +206,8 @@ func binomialLogProbRest(x, n, p float64) float64 {
 //	∂/∂p = x/p + (x − n)/(1 − p)   if n ≥ 1 and 0 < p < 1
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and x ∈ ℕ₀ and x ≤ n.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and x ∈ ℕ₀ and x ≤ n.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 21 points, ordinary,
 // huge and tiny.

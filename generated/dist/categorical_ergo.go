@@ -125,8 +125,8 @@ func categoricalLogProbRest(x float64, p []float64) float64 {
 //	∂/∂pⱼ = δ_(x+1,j)/pₓ₊₁   if pₓ₊₁ > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and x ∈ ℕ₀ and x ≤ K − 1.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and x ∈ ℕ₀ and x ≤ K − 1.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
 // huge and tiny.
@@ -274,12 +274,15 @@ func (d *Categorical) Entropy() float64 {
 // FitCategorical returns the maximum likelihood estimate from the observations. Its
 // parameters are:
 //
-//	pⱼ ← (∑ᵢ₌₁^N δ_(xᵢ+1,j))/(∑ₖ₌₁^K ∑ᵢ₌₁^N δ_(xᵢ+1,k))
+//	countsⱼ = ∑ᵢ₌₁^N δ_(xᵢ+1,j)
 //
-// The data must be finite and not empty, with K ∈ ℕ and xᵢ ∈ ℕ₀ and xᵢ ≤ K − 1. If
-// they are not, or if [NewCategorical] refuses the result, the error names the cause.
+//	pⱼ ← countsⱼ/(∑ₖ₌₁^K countsₖ)   if countsₖ ≥ 0 and ∑ₖ₌₁^K countsₖ > 0
 //
-// Measured error: within 8 units of 2⁻⁵²·|result| at 16 points, ordinary, huge and
+// The data must be finite and not empty, with K ∈ ℕ and xᵢ ∈ ℕ₀ and xᵢ ≤ K − 1 and
+// K ≤ 100000000. If they are not, or if [NewCategorical] refuses the result, the
+// error names the cause.
+//
+// Measured error: within 8 units of 2⁻⁵²·|result| at 13 points, ordinary, huge and
 // tiny.
 func FitCategorical(k float64, x []float64) (*Categorical, error) {
 	if len(x) == 0 {
@@ -289,7 +292,7 @@ func FitCategorical(k float64, x []float64) (*Categorical, error) {
 		return nil, fmt.Errorf("FitCategorical: k = %v is not a whole number", k)
 	}
 	if !(k >= 1) {
-		return nil, fmt.Errorf("FitCategorical: no data: k = %v, but K ≥ 1 is required", k)
+		return nil, fmt.Errorf("FitCategorical: k = %v, but K ≥ 1 is required", k)
 	}
 	for i := range len(x) {
 		if !rt.Integral(x[i]) {
@@ -302,49 +305,42 @@ func FitCategorical(k float64, x []float64) (*Categorical, error) {
 			return nil, fmt.Errorf("FitCategorical: x[%d] = %v, k = %v, but xᵢ ≤ K − 1 is required", i, x[i], k)
 		}
 	}
-	return NewCategorical(fitCategoricalP(nil, k, x))
+	if !(k <= 100000000) {
+		return nil, fmt.Errorf("FitCategorical: k = %v, but K ≤ 100000000 is required", k)
+	}
+	counts := make([]float64, int(k))
+	for i := range len(x) {
+		if rt.Integral(x[i]+1) && x[i]+1 >= 1 && x[i]+1 <= float64(len(counts)) {
+			counts[int(x[i])]++
+		}
+	}
+	return NewCategorical(fitCategoricalP(nil, counts))
 }
 
-func fitCategoricalP(dst []float64, k float64, x []float64) []float64 {
-	dst = rt.Results(dst, int(k))
-	h1 := rt.Exact(0.0)
-	for k1 := range int(k) {
-		h2 := rt.Exact(0.0)
-		for k2 := range len(x) {
-			h3 := rt.Sum(x[k2], 1.0)
-			h2 = h2.Add(h3.Delta(rt.Exact(float64(k1 + 1))))
-		}
-		h1 = h1.Add(h2)
-	}
-	h4 := rt.Exact(1.0).Div(h1)
+func fitCategoricalP(dst []float64, counts []float64) []float64 {
+	dst = rt.Results(dst, len(counts))
+	case1 := rt.SumOver(len(counts), func(k int) float64 { return counts[k] }) > 0
+	h1 := rt.Exact(1.0).Div(rt.SumOf(counts))
+	h2 := h1.Round()
 	entry := func(j int) float64 {
-		t1 := rt.Exact(0.0)
-		for k3 := range len(x) {
-			t2 := rt.Sum(x[k3], 1.0)
-			t1 = t1.Add(t2.Delta(rt.Exact(float64(j + 1))))
-		}
-		if v := h4.Mul(t1).Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(0.0)
-			for k4 := range int(k) {
-				t4 := prec.Exact(0.0)
-				for k5 := range len(x) {
-					t5 := prec.Exact(x[k5]).Plus(1.0)
-					t4 = t4.Add(t5.Delta(prec.Exact(float64(k4 + 1))))
+		if case1 {
+			if v := h2 * counts[j]; !math.IsNaN(v) {
+				return v
+			}
+			if v := h1.Scale(counts[j]).Round(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				t1 := prec.Exact(0.0)
+				for k1 := range len(counts) {
+					t1 = t1.Plus(counts[k1])
 				}
-				t3 = t3.Add(t4)
-			}
-			t6 := prec.Exact(0.0)
-			for k6 := range len(x) {
-				t7 := prec.Exact(x[k6]).Plus(1.0)
-				t6 = t6.Add(t7.Delta(prec.Exact(float64(j + 1))))
-			}
-			return prec.Exact(1.0).Div(t3).Mul(t6)
-		})
+				return prec.Exact(1.0).Div(t1).Scale(counts[j])
+			})
+		}
+		return math.NaN()
 	}
-	for j := range int(k) {
+	for j := range len(counts) {
 		dst[j] = entry(j)
 	}
 	return dst

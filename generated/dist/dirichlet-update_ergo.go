@@ -17,8 +17,8 @@ import (
 //	(αⱼ + mⱼ)/(∑ₖ₌₁^K αₖ + ∑ₖ₌₁^K mₖ)
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. It is NaN unless the inputs are finite and αₖ > 0 and mₖ ∈ ℕ₀, and
-// for slices that are empty or of unequal lengths.
+// another length. dst must not overlap an input. It is NaN unless the inputs are
+// finite and αₖ > 0 and mₖ ∈ ℕ₀, and for slices that are empty or of unequal lengths.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.

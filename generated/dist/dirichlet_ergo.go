@@ -268,9 +268,9 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 //	∂/∂αⱼ = ψ(∑ₖ₌₁^K αₖ) − ψ(αⱼ) + log xⱼ   if xₖ > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and xₖ ≥ 0 and ∑ₖ₌₁^K xₖ = 1, and for slices that are empty or of
-// unequal lengths.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and xₖ ≥ 0 and ∑ₖ₌₁^K xₖ = 1, and
+// for slices that are empty or of unequal lengths.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
@@ -325,7 +325,7 @@ func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 //	αⱼ/(∑ₖ₌₁^K αₖ)
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 17 points, ordinary, huge and
 // tiny.
@@ -359,7 +359,7 @@ func (d *Dirichlet) Mean(dst []float64) []float64 {
 //	αⱼ·((∑ₖ₌₁^K αₖ) δⱼₗ − αₗ)/((∑ₖ₌₁^K αₖ)²·(∑ₖ₌₁^K αₖ + 1))
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 17 points, ordinary, huge and
 // tiny.
@@ -396,7 +396,7 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 //	αⱼ·(∑ₖ₌₁^K αₖ − αⱼ)/((∑ₖ₌₁^K αₖ)²·(∑ₖ₌₁^K αₖ + 1))
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 17 points, ordinary, huge and
 // tiny.
@@ -448,7 +448,7 @@ func dirichletMargin1(alpha []float64) float64 {
 //	(αⱼ − 1)/(∑ₖ₌₁^K (αₖ − 1))   if αₖ ≥ 1 and ∑ₖ₌₁^K (αₖ − 1) > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. Where no case holds, it is NaN.
+// another length. dst must not overlap an input. Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.

@@ -186,8 +186,8 @@ func gammaLogProbRest(x, alpha, beta float64) float64 {
 //	∂/∂β = α/β − x   if x > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and x ≥ 0.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and x ≥ 0.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.

@@ -244,9 +244,9 @@ func multinomialLogProbRest(x []float64, n float64, p []float64) float64 {
 //	∂/∂pⱼ = xⱼ/pⱼ   if pₖ > 0
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and xₖ ∈ ℕ₀ and ∑ₖ₌₁^K xₖ = n, and for slices that are empty or
-// of unequal lengths.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and xₖ ∈ ℕ₀ and ∑ₖ₌₁^K xₖ = n, and
+// for slices that are empty or of unequal lengths.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
@@ -282,7 +282,7 @@ func (d *Multinomial) logProbGradientP(dst []float64, x []float64) []float64 {
 //	n pⱼ
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
@@ -302,7 +302,7 @@ func (d *Multinomial) Mean(dst []float64) []float64 {
 //	n pⱼ·(δⱼₗ − pₗ)
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
@@ -331,7 +331,7 @@ func (d *Multinomial) Covariance(dst []float64) []float64 {
 //	n pⱼ·(1 − pⱼ)
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length.
+// another length. dst must not overlap an input.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.

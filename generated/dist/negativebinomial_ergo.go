@@ -178,8 +178,8 @@ func negativeBinomialLogProbRest(x, r, p float64) float64 {
 //	∂/∂p = r/p − x/(1 − p)   if p < 1
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite and x ∈ ℕ₀.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite and x ∈ ℕ₀.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 24 points, ordinary,
 // huge and tiny.

@@ -209,8 +209,8 @@ func studentsTLogProbRest(x, nu float64) float64 {
 //	∂/∂ν = (x + 1)(x − 1)/(2(ν + x²)) − (1/2) ψ(ν/2) − (1/2) log(ν + x²) + (1/2) ψ((ν + 1)/2) + (1/2) log ν
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. A derivative whose conditions fail is NaN. It is NaN unless the
-// inputs are finite.
+// another length. dst must not overlap an input. A derivative whose conditions fail
+// is NaN. It is NaN unless the inputs are finite.
 //
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
