@@ -269,6 +269,7 @@ func (c *checker) state(ch *chain, l *link) {
 		c.decide(l.step, Assumes, derive.Given, "an equation that the text supposes")
 	default:
 		c.decide(l.step, States, derive.Given, "stated without proof")
+		c.asserted = append(c.asserted, l.step)
 	}
 	if !ch.cues.has(cueDenial) {
 		c.equations = appendBounded(c.equations, l)

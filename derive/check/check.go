@@ -19,6 +19,7 @@ import (
 type Options struct {
 	Rules *rules.Set // nil for the built-in rules
 	// Strict lets a proof use only definitions, assumptions and steps that are themselves proved.
+	// An equation that is neither proved nor marked as a supposition is then open, and not given.
 	Strict bool
 }
 
@@ -50,7 +51,8 @@ type checker struct {
 	claims    []*link // what the theorem being proved states
 	unsettled []*law  // densities whose ranges may yet follow in the prose
 	accused   []*link
-	searches  int // for repairs
+	asserted  []int // the steps taken as given for want of a proof
+	searches  int   // for repairs
 
 	heads     map[[2]uint64]bool // the heads of each theorem's proof, by hash
 	postponed map[int]bool       // the steps that theorems state
@@ -89,6 +91,11 @@ func Document(doc *document.Document, opt Options) *Report {
 	c.settleDensities()
 	c.closeProof()
 	c.offerRepairs()
+	for _, i := range c.asserted {
+		if opt.Strict && c.step(i).Role == States {
+			c.decide(i, Claims, derive.Open, "not proved from definitions, assumptions and proved steps; if it is cited, say so with the given directive")
+		}
+	}
 	return c.report
 }
 
