@@ -39,14 +39,37 @@ func LogDensity(prover derive.Prover, d *Density) ([]Case, error) {
 	if !s.Support.Discrete && s.Support.Total == nil {
 		edges = slices.Concat(edges, s.limitsAt(s.Support.Lower, 1), s.limitsAt(s.Support.Upper, -1))
 	}
+	for _, u := range s.poles {
+		edges = append(edges, s.limitsAt(solve(s.scope, u, s.Variable), 0)...)
+	}
 	for _, zero := range s.vanishing() {
-		at := expr.Eq(zero, expr.Zero)
+		if zero.Op() == expr.OpAbs {
+			zero = zero.Arg(0)
+		}
+		at := tidyCondition(s.scope, expr.Eq(zero, expr.Zero))
+		if slices.ContainsFunc(s.poles, zero.Equal) {
+			continue
+		}
 		if theorem := s.support.assume(at).prove(expr.Eq(s.Formula, expr.Zero)); theorem != nil {
 			edges = append(edges, Case{[]*expr.Term{at}, expr.Neg(expr.Inf), []*rules.Theorem{theorem}})
 		}
 	}
 	faces, err := s.faces(general)
 	return slices.Concat([]Case{general}, edges, faces), err
+}
+
+func nonzero(t *expr.Term) *expr.Term { return expr.Ne(t, expr.Zero) }
+
+func (s *session) findPoles() []*expr.Term {
+	var poles []*expr.Term
+	for part := range s.Formula.All() {
+		if !s.Support.Discrete && part.Op() == expr.OpPow && part.Arg(0).Op() == expr.OpAbs && !s.scope.Holds(expr.Ge(part.Arg(1), expr.Zero)) {
+			if u := part.Arg(0).Arg(0); u.Has(s.Variable) && solve(s.scope, u, s.Variable) != nil {
+				poles = appendNew(poles, u)
+			}
+		}
+	}
+	return poles
 }
 
 // vanishing lists the terms outside sums that are under a logarithm in the log-density, and may be 0.
@@ -72,10 +95,11 @@ func (s *session) vanishing() []*expr.Term {
 func (s *session) offEdges() []*expr.Term {
 	props := mapped(s.vanishing(), func(t *expr.Term) *expr.Term {
 		if t.Op() == expr.OpAbs {
-			return expr.Ne(t.Arg(0), expr.Zero)
+			return nonzero(t.Arg(0))
 		}
 		return expr.Gt(t, expr.Zero)
 	})
+	props = append(props, mapped(s.poles, nonzero)...)
 	if s.logarithm().Uses(expr.OpSum) {
 		props = append(props, s.positiveShares()...)
 	}
@@ -93,7 +117,7 @@ func (s *session) positiveShares() []*expr.Term {
 	return props
 }
 
-// limitsAt proves the limit of the log-density at a finite end of the support. Where the density
+// limitsAt proves the limit of the log-density at a finite end of the support, or from both sides at a pole. Where the density
 // behaves like a power of the distance to the end, the sign of the exponent gives three cases.
 func (s *session) limitsAt(end *expr.Term, side int64) []Case {
 	if expr.Infinity(end) != 0 {

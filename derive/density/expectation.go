@@ -40,12 +40,12 @@ func (s *session) evaluate(c *Chain, in setting) error {
 		if s.Closed(whole) && in.prove(expr.Defined(whole)) != nil {
 			return nil
 		}
-		if theorem := in.prove(expr.Eq(whole, expr.Inf)); theorem != nil {
+		if theorem := in.diverges(whole); theorem != nil {
 			c.link(expr.Inf, "it diverges", theorem)
 			return nil
 		}
 		if whole.Op() == expr.OpIntegral && expr.Infinity(whole.Arg(1)) != 0 && expr.Infinity(whole.Arg(2)) != 0 &&
-			in.prove(expr.Eq(expr.Integral(whole.Name(), expr.Zero, expr.Inf, whole.Body()), expr.Inf)) != nil {
+			in.diverges(expr.Integral(whole.Name(), expr.Zero, expr.Inf, whole.Body())) != nil {
 			return fmt.Errorf("%s has no finite value: the integral diverges on the right", latex.Unicode(c.Start))
 		}
 		return noClosedForm(c.Start)
@@ -61,6 +61,25 @@ func (s *session) evaluate(c *Chain, in setting) error {
 		}
 	}
 	return nil
+}
+
+// diverges proves that an integral or a series whose terms are never negative is +∞, or is nil.
+func (s setting) diverges(whole *expr.Term) *rules.Theorem {
+	if whole.Op() != expr.OpIntegral && whole.Op() != expr.OpSum {
+		return nil
+	}
+	inside, k := s.scope.Inside(whole), expr.Sym(whole.Name())
+	switch {
+	case !inside.Holds(expr.Ge(whole.Body(), expr.Zero)):
+		return nil
+	case whole.Op() == expr.OpIntegral:
+		return s.prove(expr.Eq(whole, expr.Inf))
+	}
+	scaled, from := expr.Mul(k, whole.Body()), plus(whole.Arg(1), 1)
+	if expr.Infinity(whole.Arg(2)) <= 0 || !inside.Assume(expr.Le(from, k)).Holds(expr.Le(scaled, scaled.With(k.Name(), plus(k, 1)))) {
+		return nil
+	}
+	return s.by("harmonic-comparison", expr.Bindings{"f": expr.Lambda(k.Name(), whole.Body()), "a": whole.Arg(1), "c": from})
 }
 
 func lastMove(from *expr.Term) string {

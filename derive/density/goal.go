@@ -113,7 +113,8 @@ type session struct {
 	setting
 	x       *expr.Term
 	ends    []pointMass
-	support setting // with the variable inside the support
+	poles   []*expr.Term // the u of each |u|ᵖ in the density whose p may be negative
+	support setting      // with the variable inside the support, and off the poles
 	totals  []weighted
 	proof   *validity
 }
@@ -128,6 +129,7 @@ func newSession(prover derive.Prover, d *Density) *session {
 		}
 	}
 	s.setting = newSetting(prover, given...)
-	s.support = s.assume(d.inside()...)
+	s.poles = s.findPoles()
+	s.support = s.assume(slices.Concat(d.inside(), mapped(s.poles, nonzero))...)
 	return s
 }

@@ -143,7 +143,7 @@ func (s *session) scoreIn(d *Derivation, name string) error {
 		if part.Op() == expr.OpAbs && part.Has(name) || part.Op() == expr.OpPow && part.Arg(1).Has(name) {
 			for inner := range part.All() {
 				if inner.Op() == expr.OpAbs {
-					c.Given = appendNew(c.Given, expr.Ne(inner.Arg(0), expr.Zero))
+					c.Given = appendNew(c.Given, nonzero(inner.Arg(0)))
 				}
 			}
 		}

@@ -83,7 +83,14 @@ func splitSign(scope *rules.Scope, t *expr.Term, x string) (weight, sign *expr.T
 			parts = append(parts, power(f.Base, f.Exponent))
 		}
 	}
-	sign = collected(scope, times(parts...), x)
+	sign = times(parts...)
+	// A difference of two exponentials, divided by one of them, has x in one place.
+	if terms := separate(scope, sign, x, expr.FreeSymbols(sign)); len(terms) == 2 && terms[0].statistic.Op() == expr.OpExp && terms[1].statistic.Op() == expr.OpExp {
+		ratio := expr.Exp(simplified(scope, expr.Sub(terms[1].statistic.Arg(0), terms[0].statistic.Arg(0))))
+		sign = total(terms[0].coefficient, times(terms[1].coefficient, ratio))
+	} else {
+		sign = collected(scope, sign, x)
+	}
 	return simplified(scope, expr.Div(t, sign)), sign
 }
 

@@ -58,7 +58,7 @@ func (s *session) infinite(d *Derivation, weight *expr.Term, conditions []*expr.
 			continue
 		}
 		when := appendNew(known, expr.Not(condition))
-		if theorem := s.assume(slices.Concat(d.Given, when)...).prove(expr.Eq(s.over(expr.Mul(weight, s.Formula)), expr.Inf)); theorem != nil {
+		if theorem := s.assume(slices.Concat(d.Given, when)...).diverges(s.over(expr.Mul(weight, s.Formula))); theorem != nil {
 			cases = append(cases, Case{when, expr.Inf, []*rules.Theorem{theorem}})
 		}
 	}

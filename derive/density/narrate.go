@@ -184,7 +184,13 @@ func (s *session) shiftIndex(c *Chain, in setting) {
 	}
 	if sum == c.End() && s.Length == nil {
 		if constant, collected := collect(in, sum); !constant.IsInt(1) {
-			in.offer(c, times(constant, collected), "cancel and take out the constant")
+			body := expr.Rewrite(raiseGammas(in.scope.Inside(sum), collected.Body()), func(t *expr.Term) *expr.Term {
+				if t.Op() == expr.OpGamma && in.scope.Inside(sum).Holds(expr.Integer(t.Arg(0))) {
+					return expr.Call(expr.OpFactorial, tidy(in.scope, plus(t.Arg(0), -1)))
+				}
+				return t
+			})
+			in.offer(c, times(constant, expr.Sum(x.Name(), sum.Arg(1), sum.Arg(2), body)), "cancel and take out the constant")
 		}
 	}
 }

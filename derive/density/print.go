@@ -85,7 +85,10 @@ func (p *Printout) write(out style) {
 			out.aside(capitalised(answer.Err.Error()) + ".")
 			continue
 		}
-		assumed := slices.Concat(given, d.inside())
+		assumed := slices.Clone(given)
+		if len(d.Parameters) > 0 { // only then does the formula read as a density, whose support stays in force
+			assumed = append(assumed, d.inside()...)
+		}
 		assume := func(props []*expr.Term) string {
 			props = slices.DeleteFunc(slices.Clone(props), func(p *expr.Term) bool { return slices.ContainsFunc(assumed, p.Equal) })
 			assumed = append(assumed, props...)
@@ -94,7 +97,7 @@ func (p *Printout) write(out style) {
 		for _, c := range answer.Chains {
 			if !slices.Contains(shown, c) {
 				shown = append(shown, c)
-				out.paragraph(assume(slices.Concat(answer.Given, c.Given)) + c.Lead)
+				out.paragraph(assume(slices.Concat(d.inside(), answer.Given, c.Given)) + c.Lead)
 				out.chain(d.unambiguous(c))
 			}
 		}

@@ -17,7 +17,7 @@ type polynomial struct {
 func asPolynomial(scope *rules.Scope, t *expr.Term, x string) (polynomial, bool) {
 	bases := []*expr.Term{expr.Sym(x)}
 	for part := range t.All() {
-		if slices.Contains([]expr.Op{expr.OpPow, expr.OpSqrt, expr.OpLog, expr.OpExp}, part.Op()) && part.Has(x) {
+		if slices.Contains([]expr.Op{expr.OpPow, expr.OpSqrt, expr.OpLog, expr.OpExp, expr.OpCos}, part.Op()) && part.Has(x) {
 			bases = appendNew(bases, part)
 		}
 	}
@@ -110,6 +110,8 @@ func isolate(t, value *expr.Term, x string) *expr.Term {
 		value = expr.Log(value)
 	case op == expr.OpLog:
 		value = expr.Exp(value)
+	case op == expr.OpCos:
+		value = expr.Call(expr.OpAcos, value)
 	default:
 		return nil
 	}
