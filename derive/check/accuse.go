@@ -130,8 +130,7 @@ func (c *checker) mayBeMisread(r *reading) bool {
 
 // holdsInOtherBase reports whether the sides agree if \log, written without a base, is to base 2 or 10.
 func holdsInOtherBase(l *link, r *reading) bool {
-	text := l.sides[0].Text + " " + l.sides[1].Text
-	if !strings.Contains(text, `\log`) || strings.Contains(text, `\log_`) || strings.Contains(text, `\ln`) || !isElementary(r.claim) {
+	if !l.leavesBaseOpen() || !isElementary(r.claim) {
 		return false
 	}
 	return slices.ContainsFunc([]int64{2, 10}, func(base int64) bool {

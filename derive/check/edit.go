@@ -143,9 +143,11 @@ func tokenEdits(l *link, r *reading) []candidate {
 		for i, t := range tokens {
 			if count[s][t.text]++; isSubscript(tokens, i) {
 				subscripts = addNew(subscripts, t.text)
-			} else if slices.Contains(names, t.text) {
+			}
+			if count[s][t.text] > 1 {
 				continue
-			} else if _, err := strconv.Atoi(t.text); err == nil {
+			}
+			if _, err := strconv.Atoi(t.text); err == nil {
 				numbers = addNew(numbers, t.text)
 			} else if t.isLetter() {
 				names = addNew(names, t.text)
@@ -178,9 +180,9 @@ func tokenEdits(l *link, r *reading) []candidate {
 					edit.summary, edit.subscript = edit.summary+" in a subscript", true
 					tiers[min(tier, 2)] = append(tiers[min(tier, 2)], edit)
 				}
-				continue
 			}
 			switch {
+			case err == nil && isSubscript(tokens, i):
 			case err == nil:
 				values := addNew([]string{strconv.Itoa(n + 1), strconv.Itoa(max(n-1, 0)), strconv.Itoa(2 * n), strconv.Itoa(n / 2)}, numbers...)
 				for _, value := range without(addNew(nil, values...), []string{t.text, "0"}) {

@@ -24,11 +24,12 @@ type link struct {
 	cites    []*formula // whose labels stand over the sign
 	premise  []int      // the steps of that equation
 
-	readings []*reading // those tried that are about real numbers
-	best     *reading   // the one that is proved
-	result   derive.Result
-	proofs   [3]int // the calls of the prover, by outcome of the screen
-	mends    []*mend
+	readings  []*reading // those tried that are about real numbers
+	best      *reading   // the one that is proved
+	result    derive.Result
+	proofs    [3]int // the calls of the prover, by outcome of the screen
+	confirmed int    // the readings that agree at more points than the screen tried
+	mends     []*mend
 }
 
 func (l *link) left() *expr.Term  { return l.sides[0].term }
@@ -103,20 +104,23 @@ func (c *checker) try(l *link, r *reading) {
 		return
 	}
 	l.readings, r.screen = append(l.readings, r), screen(r.trial)
-	switch {
-	case r.doubtful || r.screen == refute.Differs || l.proofs[r.screen] == maxProofs:
-		return
-	case r.screen == refute.Unknown && !isWorthTrying(l, r):
-		return
-	case r.screen == refute.Agrees && l.proofs[r.screen] == 0:
-		if lean := c.pruned(l, r); lean != r {
-			l.readings, r = append(l.readings, lean), lean
+	if !r.doubtful && l.proofs[r.screen] < maxProofs && (r.screen == refute.Agrees || r.screen == refute.Unknown && isWorthTrying(l, r)) {
+		lean := r
+		if r.screen == refute.Agrees && l.proofs[r.screen] == 0 {
+			lean = c.pruned(l, r)
+		}
+		if l.proofs[r.screen]++; c.prove(l, lean) {
+			l.readings = addNew(l.readings, lean)
+			return
 		}
 	}
-	l.proofs[r.screen]++
-	// Floating point cannot see a small difference between large numbers.
-	if !c.prove(l, r) && r.screen == refute.Agrees && isElementary(r.claim) && c.search(r).Outcome == refute.Differs {
-		r.screen = refute.Differs
+	// Two points may agree by chance, and floating point cannot see a small difference between large numbers.
+	if r.screen == refute.Agrees && !r.claim.Uses(expr.OpIntegral, expr.OpLimit, expr.OpInf, expr.OpSimplex) && l.confirmed < maxProofs {
+		if c.search(r).Outcome == refute.Differs {
+			r.screen = refute.Differs
+		} else {
+			l.confirmed++
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
@@ -65,14 +66,14 @@ func (c *checker) otherParses(l *link) []*reading {
 	}
 	var others []*reading
 	for _, doubt := range doubts[:min(len(doubts), maxDoubts)] {
-		if doubt.Kind == latex.CallOrProduct && !c.mayBeEither(l, doubt.Name) {
+		if doubt.Kind == latex.CallOrProduct && !c.mayBeEither(l, doubt.Name) || doubt.Kind == latex.LogarithmBase && !l.leavesBaseOpen() {
 			continue
 		}
 		all := &reading{doubts: make([][]latex.Doubt, len(l.sides))}
 		others = append(others, all)
 		for i, s := range l.sides {
 			all.doubts[i] = []latex.Doubt{doubt}
-			if doubt.Kind != latex.CallOrProduct && slices.Contains(s.Doubts, doubt) {
+			if doubt.Kind != latex.CallOrProduct && doubt.Kind != latex.LogarithmBase && slices.Contains(s.Doubts, doubt) {
 				one := &reading{doubts: make([][]latex.Doubt, len(l.sides))}
 				one.doubts[i] = all.doubts[i]
 				others = append(others, one)
@@ -80,6 +81,12 @@ func (c *checker) otherParses(l *link) []*reading {
 		}
 	}
 	return others
+}
+
+// leavesBaseOpen reports whether l has logarithms, and writes the base of none.
+func (l *link) leavesBaseOpen() bool {
+	text := l.sides[0].Text + " " + l.sides[1].Text
+	return strings.Contains(text, `\log`) && !strings.Contains(text, `\log_`) && !strings.Contains(text, `\ln`)
 }
 
 // mayBeEither reports whether the document uses a name in the way that the reader did not take it.
