@@ -31,14 +31,11 @@ func SumOver(n int, term func(k int) float64) float64 {
 }
 
 func plainSum(xs []float64) float64 {
-	var even, odd float64 // two chains of additions run side by side
-	for ; len(xs) >= 2; xs = xs[2:] {
-		even, odd = even+xs[0], odd+xs[1]
+	sum := 0.0
+	for _, x := range xs {
+		sum += x
 	}
-	if len(xs) == 1 {
-		even += xs[0]
-	}
-	return even + odd
+	return sum
 }
 
 const simplexTolerance = 1e-6
