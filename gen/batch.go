@@ -26,8 +26,8 @@ func (l *logDensity) chooseBatch(scalar measurement) (batch, measurement) {
 		return nil, scalar
 	}
 	for _, find := range []func() batch{l.findSimplex, l.findCurve, l.findLanes} {
-		b := find()
-		if b == nil {
+		var b batch
+		if refusalOf(func() { b = find() }) != nil || b == nil {
 			continue
 		}
 		m := scalar.against(func(p point) [][]float64 {

@@ -36,8 +36,12 @@ func (s *source) distribution(m *model.Distribution) {
 	d.declareType(density)
 	d.declareAccessors()
 	density.declare()
-	d.routine("LogProbGradient", []model.Variable{m.Variable}, m.Support).
-		gradient("["+d.name+".LogProb] in the parameters", m.Parameters, m.Gradient, m.Axioms)
+	if err := refusalOf(func() { // nobody asked for it, so the rest does not depend on it
+		d.routine("LogProbGradient", []model.Variable{m.Variable}, m.Support).
+			gradient("["+d.name+".LogProb] in the parameters", m.Parameters, m.Gradient, m.Axioms)
+	}); err != nil {
+		s.declare(comment{}.say("%s has no LogProbGradient: %v.", d.name, err), jen.Null())
+	}
 	for i, result := range m.Results {
 		if len(result.Cases) > 0 {
 			d.routine(results[i], result.Inputs, nil).result(result, m.Axioms)

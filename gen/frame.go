@@ -24,7 +24,7 @@ func mathCall(name string, args ...jen.Code) *jen.Statement {
 
 func returnNaN() *jen.Statement { return jen.Return(mathCall("NaN")) }
 
-// A refusal is the panic with which writing gives up on a formula. [source.guarded] makes it an error.
+// A refusal is the panic with which writing gives up on a formula. [refusalOf] makes it an error.
 type refusal struct{ error }
 
 func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }

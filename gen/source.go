@@ -83,18 +83,26 @@ func newFile(m *model.Model, pkg string) *jen.File {
 	return file
 }
 
-// guarded runs write, and turns a refusal into an error at the given line.
-func (s *source) guarded(line int, name string, write func()) (err error) {
+// refusalOf runs write, and returns the reason if it gives up.
+func refusalOf(write func()) (err error) {
 	defer func() {
 		switch reason := recover().(type) {
 		case nil:
 		case refusal:
-			err = &UnprovedError{fmt.Errorf("%s:%d:1: cannot generate %s: %w", s.model.Source, line, name, reason.error)}
+			err = reason.error
 		default:
 			panic(reason)
 		}
 	}()
 	write()
+	return nil
+}
+
+// guarded runs write, and turns a refusal into an error at the given line.
+func (s *source) guarded(line int, name string, write func()) error {
+	if err := refusalOf(write); err != nil {
+		return &UnprovedError{fmt.Errorf("%s:%d:1: cannot generate %s: %w", s.model.Source, line, name, err)}
+	}
 	return nil
 }
 

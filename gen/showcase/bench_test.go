@@ -223,4 +223,3 @@ func BenchmarkVectors(b *testing.B) {
 		})
 	}
 }
-
