@@ -67,6 +67,7 @@ var results = []struct{ source, goal, want string }{
 	{`\frac{1}{2a} \sin(x/a); 0 < x < \pi a; a > 0`, "mode", "π a/2"},
 	{`2 (e^{-x} - e^{-2x}); x > 0`, "mode", "log 2"},
 	{`r \mathrm{B}(x, r+1); x \in \mathbb{N}; r > 0`, "mean", "r/(r − 1) if r > 1; ∞ if r ≤ 1"},
+	{`r \mathrm{B}(x, r+1); x \in \mathbb{N}; r > 0`, "variance", "r²/((r − 1)²·(r − 2)) if r > 2; ∞ if 1 < r ≤ 2"},
 	{"Binomial", "variance", "n p·(1 − p)"},
 	{"Poisson", "skewness", "1/√λ if λ > 0"},
 	{"Poisson", "mode", "⌊λ⌋ if 0 ≤ ⌊λ⌋ < λ; 0 if λ < 1"},

@@ -79,7 +79,17 @@ func (s setting) diverges(whole *expr.Term) *rules.Theorem {
 	if expr.Infinity(whole.Arg(2)) <= 0 || !inside.Assume(expr.Le(from, k)).Holds(expr.Le(scaled, scaled.With(k.Name(), plus(k, 1)))) {
 		return nil
 	}
-	return s.by("harmonic-comparison", expr.Bindings{"f": expr.Lambda(k.Name(), whole.Body()), "a": whole.Arg(1), "c": from})
+	// With no advisor, the kernel does not look for a value that the series does not have.
+	step := rules.Step{Rule: "harmonic-comparison", With: expr.Bindings{"f": expr.Lambda(k.Name(), whole.Body()), "a": whole.Arg(1), "c": from}}
+	statement, err := rules.Builtin().Lookup(step.Rule).Statement()
+	if err != nil {
+		return nil
+	}
+	theorem, err := rules.Check(rules.Problem{Given: s.given, Lemmas: []rules.Step{step}}, statement.Instance(step.With).Conclusion())
+	if err != nil || len(theorem.Conditions()) > 0 {
+		return nil
+	}
+	return theorem
 }
 
 func lastMove(from *expr.Term) string {
