@@ -78,10 +78,13 @@ func (p Precision) vast(sign, size float64) Big {
 	return p.Exact(nan())
 }
 
-// logSize is log |a| as a float.
+// logSize is log |a| as a float, or a bound on it if a is vague.
 func (a *Big) logSize() float64 {
-	if a.special != 0 {
+	switch {
+	case a.special != 0:
 		return a.size
+	case a.isVague():
+		return float64(a.err+4) * math.Ln2
 	}
 	return math.Log(2*math.Abs(a.fraction())) + float64(a.exp-1)*math.Ln2
 }

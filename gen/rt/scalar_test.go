@@ -203,18 +203,19 @@ func TestRefineRecoversWhatCancelsOrOverflows(t *testing.T) {
 			g := n(1).Plus(tiny).Gamma()
 			return n(1).Plus(2 * tiny).Gamma().Sub(g.Mul(g)).Div(n(tiny).Scale(tiny))
 		}, math.Pi * math.Pi / 6},
-		"Gamma below 0":     {func(n func(float64) Big) Big { return n(-0.5).Gamma() }, -2 * math.SqrtPi},
-		"pole below a bar":  {func(n func(float64) Big) Big { return n(1).Div(n(-3).Gamma()) }, 0},
-		"exact zero":        {func(n func(float64) Big) Big { return n(4).Log().Sub(n(2).Log().Scale(2)) }, 0},
-		"floor of a tie":    {func(n func(float64) Big) Big { return n(1).Div(n(3)).Scale(6).Floor() }, 2},
-		"0 log 0":           {func(n func(float64) Big) Big { return n(0).Log().Scale(0) }, 0},
-		"log 0":             {func(n func(float64) Big) Big { return n(0).Log().Scale(2).Plus(1) }, -inf},
-		"0 to the 0":        {func(n func(float64) Big) Big { return n(0).Pow(n(0)) }, 1},
-		"0 to the 2.5":      {func(n func(float64) Big) Big { return n(0).Pow(n(2.5)) }, 0},
-		"odd power":         {func(n func(float64) Big) Big { return n(-2).Pow(n(3)) }, -8},
-		"log of a negative": {func(n func(float64) Big) Big { return n(-1).Log() }, math.NaN()},
-		"larger overflow":   {func(n func(float64) Big) Big { return n(1e300).Exp().Sub(n(2e300).Exp()) }, -inf},
-		"log of overflow":   {func(n func(float64) Big) Big { return n(1e300).Exp().Plus(1).Log() }, 1e300},
+		"Gamma below 0":            {func(n func(float64) Big) Big { return n(-0.5).Gamma() }, -2 * math.SqrtPi},
+		"pole below a bar":         {func(n func(float64) Big) Big { return n(1).Div(n(-3).Gamma()) }, 0},
+		"exact zero":               {func(n func(float64) Big) Big { return n(4).Log().Sub(n(2).Log().Scale(2)) }, 0},
+		"floor of a tie":           {func(n func(float64) Big) Big { return n(1).Div(n(3)).Scale(6).Floor() }, 2},
+		"0 log 0":                  {func(n func(float64) Big) Big { return n(0).Log().Scale(0) }, 0},
+		"log 0":                    {func(n func(float64) Big) Big { return n(0).Log().Scale(2).Plus(1) }, -inf},
+		"0 to the 0":               {func(n func(float64) Big) Big { return n(0).Pow(n(0)) }, 1},
+		"0 to the 2.5":             {func(n func(float64) Big) Big { return n(0).Pow(n(2.5)) }, 0},
+		"odd power":                {func(n func(float64) Big) Big { return n(-2).Pow(n(3)) }, -8},
+		"log of a negative":        {func(n func(float64) Big) Big { return n(-1).Log() }, math.NaN()},
+		"larger overflow":          {func(n func(float64) Big) Big { return n(1e300).Exp().Sub(n(2e300).Exp()) }, -inf},
+		"underflow times overflow": {func(n func(float64) Big) Big { return n(-1e20).Exp().Mul(n(1e20).Exp()) }, math.NaN()},
+		"log of overflow":          {func(n func(float64) Big) Big { return n(1e300).Exp().Plus(1).Log() }, 1e300},
 	} {
 		got := Refine(func(p Precision) Big { return c.f(p.Exact) })
 		assert.LessOrEqual(t, Units(got, c.want, 0), 1.0, "%s: got %v", name, got)

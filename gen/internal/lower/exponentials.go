@@ -54,6 +54,15 @@ func (c context) isLarge(p power) bool {
 	return c.isExponential(p.base) && c.holds(expr.Gt(p.base, expr.Zero))
 }
 
+func (c context) hasExponential(m monomial) bool {
+	return slices.ContainsFunc(m.powers, func(p power) bool { return c.isExponential(p.base) })
+}
+
+// isCompound reports whether an exponential is made of others, which may overflow where it does not.
+func (c context) isCompound(t *expr.Term) bool {
+	return methodNames[t.Op()] == "" || t.Op() == expr.OpPow && c.hasExponential(monomialOf(t.Arg(0)))
+}
+
 // underOnePower writes x^k·e^g as (x·e^(g/k))^k if x may be 0, so that x^k has no logarithm to join g with.
 func (c context) underOnePower(m monomial) monomial {
 	large, rest := m.partition(c.isLarge)

@@ -155,7 +155,7 @@ func (c context) collect(s *logSum, by linear, t *expr.Term) {
 		by := by.scaled(m.by)
 		opened, others := monomialOf(m.atom).partition(func(p power) bool { return p.n == 1 && hasParts(p.base) })
 		// A factor that may overflow is not multiplied out, or infinities would have to cancel.
-		if len(opened.powers) != 1 || slices.ContainsFunc(others.powers, func(p power) bool { return c.isExponential(p.base) }) {
+		if len(opened.powers) != 1 || c.hasExponential(others) {
 			s.rest = s.rest.plus(one, by.times(linear{{one, m.atom}}))
 			continue
 		}

@@ -204,6 +204,7 @@ func TestVastExponentialsCancel(t *testing.T) {
 		{`\frac{k (x^k - s^k)}{s^{k+1}}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e20, "s": 8, "x": 0}, -3e20 / 8},
 		{`\log x + \frac{x^k (\log s - \log x)}{s^k}`, `k > 0; s > 0; x > 0`, numbers{"k": 7e13, "s": 53, "x": 2e295}, math.Inf(-1)},
 		{`1 - \frac{x^k}{s^k}`, `k > 0; s > 0; x \ge 0`, numbers{"k": 3e12, "s": 7e7, "x": 7e7}, 0},
+		{`(b^y)^{1/y}`, `b > 0; y > 0`, numbers{"b": 0.25, "y": 1e20}, 0.25},
 		{`e^{2 s^2} - e^{s^2}`, ``, numbers{"s": 1e100}, math.Inf(1)},
 	} {
 		assert.Equal(t, c.want, mustLower(t, request(t, c.formula, c.given)).Run(Values{Numbers: c.in}), c.formula)

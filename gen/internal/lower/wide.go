@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math/big"
-	"slices"
 
 	"github.com/ergo/ergo/expr"
 )
@@ -80,7 +79,7 @@ func (c context) wideProduct(m monomial) *Expr {
 		m = c.underOnePower(m)
 	}
 	large, rest := m.partition(c.isLarge)
-	inLogSpace := len(large.powers) > 1 || len(large.powers) == 1 && methodNames[large.powers[0].base.Op()] == ""
+	inLogSpace := len(large.powers) > 1 || len(large.powers) == 1 && c.isCompound(large.powers[0].base)
 	if !inLogSpace {
 		rest = m
 	}
@@ -150,7 +149,7 @@ func (c context) factor(t *expr.Term) *Expr {
 			return c.method("Exp", c.mul(c.method("Log", c.wide(t.Arg(0))), c.wide(t.Arg(1))))
 		}
 	case expr.OpLog:
-		if slices.ContainsFunc(monomialOf(t.Arg(0)).powers, func(p power) bool { return c.isExponential(p.base) }) {
+		if c.hasExponential(monomialOf(t.Arg(0))) {
 			return c.wideLogSum(t, false)
 		}
 	}
