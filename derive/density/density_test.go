@@ -56,6 +56,7 @@ var results = []struct{ source, goal, want string }{
 	{"InverseGamma", "variance", "β²/((α − 1)²·(α − 2)) if α > 2; ∞ if 1 < α ≤ 2"},
 	{"Weibull", "variance", "λ²·(Γ(1 + 2/k) − Γ(1 + 1/k)²)"},
 	{"Weibull", "mode", "λ·((k − 1)/k)^(1/k) if k > 1; 0 if k ≤ 1"},
+	{`\frac{k}{s} (\frac{x-c}{s})^{k-1} e^{-((x-c)/s)^k}; x > c; k, s > 0`, "variance", "s²·(Γ(1 + 2/k) − Γ(1 + 1/k)²)"},
 	{"Laplace", "mode", "μ"},
 	{"Laplace", "kurtosis", "6"},
 	{"Pareto", "score", "1/α + log c − log x | α/c"},

@@ -21,14 +21,41 @@ func tidy(scope *rules.Scope, t *expr.Term) *expr.Term {
 		return grouped
 	}
 	whole := polish(scope, simple)
-	if t.Op() != expr.OpAdd || !t.Uses(expr.OpGamma, expr.OpPow, expr.OpExp) {
-		return whole
+	termwise := func(terms []*expr.Term) *expr.Term {
+		return factorOut(mapped(terms, func(term *expr.Term) *expr.Term { return polish(scope, simplified(scope, term)) }))
 	}
-	termwise := factorOut(mapped(t.Args(), func(term *expr.Term) *expr.Term { return polish(scope, simplified(scope, term)) }))
-	if slices.ContainsFunc(factorsOf(whole, 1), func(f factor) bool { return f.base.Op() == expr.OpAdd && f.base.Uses(expr.OpGamma) }) && !whole.Uses(expr.OpLog) {
-		return termwise // the Gamma functions have not cancelled
+	if groups := byGammas(scope, simple); len(groups) > 1 {
+		return termwise(groups)
 	}
-	return shortest(whole, termwise)
+	if t.Op() == expr.OpAdd && t.Uses(expr.OpPow, expr.OpExp) {
+		// A symbol that cancels must go, or the rounding errors in its terms would stay.
+		if apart := termwise(t.Args()); len(expr.FreeSymbols(apart)) == len(expr.FreeSymbols(whole)) {
+			return shortest(whole, apart)
+		}
+	}
+	return whole
+}
+
+// byGammas parts a fraction into terms, one for each product of Gamma functions in its numerator.
+func byGammas(scope *rules.Scope, t *expr.Term) []*expr.Term {
+	if !t.Uses(expr.OpGamma) || t.Uses(expr.OpLog, expr.OpPolygamma, expr.OpSum) {
+		return nil
+	}
+	top, bottom := scope.Fraction(t)
+	if top == nil {
+		return nil
+	}
+	terms, _ := scope.Summands(top)
+	var groups []summand
+	for _, term := range terms {
+		gammas := productOf(slices.DeleteFunc(factorsOf(term, 1), func(f factor) bool { return f.base.Op() != expr.OpGamma }))
+		if i := slices.IndexFunc(groups, func(g summand) bool { return g.statistic.Equal(gammas) }); i >= 0 {
+			groups[i].coefficient = expr.Add(groups[i].coefficient, term)
+		} else {
+			groups = append(groups, summand{term, gammas})
+		}
+	}
+	return mapped(groups, func(g summand) *expr.Term { return expr.Div(g.coefficient, bottom) })
 }
 
 // factorOut adds up terms, with the factors that are written in all of them in front.
@@ -45,7 +72,7 @@ func factorOut(terms []*expr.Term) *expr.Term {
 			}
 		}
 	}
-	return productOf(append(common, factor{total(mapped(lists, productOf)...), 1}))
+	return productOf(append(common, factor{positiveFirst(total(mapped(lists, productOf)...)), 1}))
 }
 
 func shortest(candidates ...*expr.Term) *expr.Term {
