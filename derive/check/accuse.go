@@ -25,14 +25,14 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || e == supposed || c.mayBeMisread(r) || holdsInOtherBase(l, r) {
+	if r == nil || e == supposed || c.mayBeMisread(r) || l.hasDifferential() || holdsInOtherBase(l, r) {
 		return false
 	}
 	for _, other := range l.readings {
 		// A case that has ended may still be meant, unless a small edit makes the step true in general.
 		if other.screen == refute.Agrees && !slices.ContainsFunc(other.facts, func(f *fact) bool { return c.expired(f.life) && isClosed(f.value) }) {
 			return false
-		} else if other.screen == refute.Agrees {
+		} else if other.screen == refute.Agrees || other.partly && e < announced {
 			e = min(e, mendable)
 		}
 	}
@@ -71,6 +71,9 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && !c.isUndefinedAlone(r, result.Witness, e) || l.isRow() && c.isChoiceOfRoot(l, r):
 		return false
 	}
+	if e < announced && failsOnlyAtZero(r, result.Witness) {
+		return false
+	}
 	c.convict(l, r, result.Witness)
 	return true
 }
@@ -88,6 +91,17 @@ func (c *checker) isUndefinedAlone(r *reading, witness *refute.Witness, e eviden
 	return e >= chained && left == nil && right != nil && strings.Contains(witness.Undefined, "diverge")
 }
 
+// inUnicode describes a counterexample with α for \alpha.
+func inUnicode(witness *refute.Witness) string {
+	var pairs []string
+	for _, a := range witness.Point.Assignments() {
+		if name, err := (latex.Env{Guess: true}).Parse(a.Name); err == nil && isVariable(name) {
+			pairs = append(pairs, " "+a.Name+" = ", " "+latex.Unicode(name)+" = ")
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(witness.String())
+}
+
 func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {
 	message := "step is false: "
 	switch {
@@ -96,7 +110,7 @@ func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {
 	case l.relation == latex.Proportional:
 		message = "the sides are not proportional; multiplied across at two points, "
 	}
-	c.decide(l.step, Claims, derive.Wrong, message+witness.String())
+	c.decide(l.step, Claims, derive.Wrong, message+inUnicode(witness))
 	step := c.step(l.step)
 	step.Witness = witness
 	for _, f := range r.facts {
@@ -128,18 +142,42 @@ func (c *checker) mayBeMisread(r *reading) bool {
 	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
 }
 
+// hasDifferential reports whether l relates differentials, whose meaning lies in a substitution.
+func (l *link) hasDifferential() bool {
+	for part := range expr.Eq(l.left(), l.right()).All() {
+		if isDifferential(part) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDifferential(t *expr.Term) bool { return t.Op() == expr.OpOpaque && t.Name() == `\mathrm{d}` }
+
+// failsOnlyAtZero reports whether a step holds once the counts that are 0 in its counterexample are positive.
+// Authors often deal with that case apart.
+func failsOnlyAtZero(r *reading, witness *refute.Witness) bool {
+	given := slices.Clip(r.lenient)
+	for _, name := range expr.FreeSymbols(r.claim) {
+		if value := witness.Point.Value(name); value != nil && value.Sign() == 0 && slices.ContainsFunc(given, expr.Integer(expr.Sym(name)).Equal) {
+			given = append(given, expr.Ge(expr.Sym(name), expr.One))
+		}
+	}
+	return len(given) > len(r.lenient) && refute.Search(r.claim, given, models).Outcome == refute.Agrees
+}
+
 // holdsInOtherBase reports whether the sides agree if \log, written without a base, is to base 2 or 10.
 func holdsInOtherBase(l *link, r *reading) bool {
 	if !l.leavesBaseOpen() || !isElementary(r.claim) {
 		return false
 	}
 	return slices.ContainsFunc([]int64{2, 10}, func(base int64) bool {
-		return refute.Screen(expr.Rewrite(r.claim, func(t *expr.Term) *expr.Term {
+		return refute.Search(expr.Rewrite(r.claim, func(t *expr.Term) *expr.Term {
 			if t.Op() == expr.OpLog {
 				return expr.Div(t, expr.Log(expr.Int(base)))
 			}
 			return t
-		}), r.lenient) == refute.Agrees
+		}), r.lenient, models).Outcome == refute.Agrees
 	})
 }
 

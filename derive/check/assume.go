@@ -196,7 +196,12 @@ func (c *checker) hasKind(t *expr.Term, kind cue) bool {
 // favourable adds to the hypotheses the ranges that an author is likely to have left unsaid.
 // A step that holds there is not accused, although it may fail elsewhere.
 func favourable(given []*expr.Term, claim *expr.Term, anyReal ...string) []*expr.Term {
-	ranged := namesIn(slices.DeleteFunc(slices.Clone(given), func(prop *expr.Term) bool { return !isOrder(unquantified(prop)) })...)
+	var ranged []string
+	for _, prop := range given {
+		if prop = unquantified(prop); isOrder(prop) && (prop.Size() <= 7 || slices.ContainsFunc(prop.Args(), isVariable)) {
+			ranged = addNew(ranged, namesIn(prop)...)
+		}
+	}
 	given = slices.Clone(given)
 	sensitive := claim.Uses(expr.OpSqrt, expr.OpLog, expr.OpAbs, expr.OpGamma, expr.OpFactorial, expr.OpBinomial, expr.OpBeta,
 		expr.OpIntegral, expr.OpLimit, expr.OpSum, expr.OpProd, expr.OpPolygamma, expr.OpSin, expr.OpCos)

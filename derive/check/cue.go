@@ -8,7 +8,7 @@ import (
 )
 
 // A cue is a set of hints that prose gives about the formulas near it.
-type cue uint32
+type cue uint64
 
 const (
 	// A sentence is in one mood at a time: the last that it names.
@@ -22,6 +22,7 @@ const (
 	cueSolve    // an equation is being solved
 	cueDenial   // the formula is shown as false, or as true only in another sense
 	cueDensity
+	cueDiscrete
 	cueTheorem
 	cueProof
 
@@ -78,6 +79,7 @@ var cueWords = []struct {
 		modulo mod in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to 近似
 		誤り 間違 成り立たな 矛盾 错误 不成立`},
 	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
+	{cueDiscrete, `discret* diskret* 離散 离散`},
 	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
 	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
 

@@ -145,7 +145,7 @@ func (c *checker) checkTotal(w *law, d *Density) {
 	}
 	if result := refute.Search(claim, given, refute.Options{Lenient: true}); result.Outcome == refute.Differs && result.Witness.Undefined == "" {
 		step.Verdict, step.Witness = derive.Wrong, result.Witness
-		step.Message = "this density does not total 1; with its total as the left side, " + result.Witness.String()
+		step.Message = "this density does not total 1; with its total as the left side, " + inUnicode(result.Witness)
 	}
 }
 

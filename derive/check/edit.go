@@ -188,6 +188,11 @@ func tokenEdits(l *link, r *reading) []candidate {
 				for _, value := range without(addNew(nil, values...), []string{t.text, "0"}) {
 					tiers[tier] = append(tiers[tier], swap(s, t, value))
 				}
+				if i > 1 && (tokens[i-1].text == "+" || tokens[i-1].text == "-") && (i+1 == len(tokens) || strings.Contains(`+ - ) } ] , \right`, tokens[i+1].text)) &&
+					!strings.Contains(`( { [`, tokens[i-2].text) {
+					summary := fmt.Sprintf("drop %s%s", tokens[i-1].text, t.text)
+					tiers[tier] = append(tiers[tier], candidate{changes: []change{{s, tokens[i-2].end, t.end, ""}}, summary: summary})
+				}
 				if n == 2 && i > 0 && tokens[i-1].text == "^" {
 					tiers[tier] = append(tiers[tier], candidate{changes: []change{{s, tokens[i-1].start, t.end, ""}}, summary: "drop a square"})
 				}
@@ -206,6 +211,11 @@ func tokenEdits(l *link, r *reading) []candidate {
 						tiers[at] = append(tiers[at], edit)
 					} else {
 						tiers[min(at+1, 3)] = append(tiers[min(at+1, 3)], edit)
+					}
+				}
+				if i > 0 && i+1 < len(tokens) && strings.Contains(`( {`, tokens[i-1].text) && strings.Contains(`) }`, tokens[i+1].text) {
+					for _, shift := range []string{"+1", "-1"} {
+						tiers[2] = append(tiers[2], candidate{changes: []change{{s, t.end, t.end, shift}}, summary: "write " + t.text + shift + " for " + t.text})
 					}
 				}
 				fallthrough

@@ -117,7 +117,7 @@ func (c *checker) try(l *link, r *reading) {
 	// Two points may agree by chance, and floating point cannot see a small difference between large numbers.
 	if r.screen == refute.Agrees && !r.claim.Uses(expr.OpIntegral, expr.OpLimit, expr.OpInf, expr.OpSimplex) && l.confirmed < maxProofs {
 		if c.search(r).Outcome == refute.Differs {
-			r.screen = refute.Differs
+			r.screen, r.partly = refute.Differs, !isClosed(r.claim) && r.anyReal == nil
 		} else {
 			l.confirmed++
 		}

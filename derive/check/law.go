@@ -187,7 +187,8 @@ func (c *checker) distribute(ch *chain, right *side) {
 	case call.Op() == expr.OpExp: // \mathrm{Exp}(λ)
 		laws = c.lawsOf("Exponential", variable, call.Args())
 	}
-	if laws == nil {
+	// The library's uniform distribution is not the discrete one.
+	if laws == nil || ch.cues.has(cueDiscrete) && !laws[0].vector && !extentOf(laws[0].variable, laws[0].support).whole {
 		delete(c.laws, nameOf(variable))
 		return
 	}

@@ -74,8 +74,8 @@ func (c *checker) isUnbound(ch *chain, l *link) bool {
 				!loose.Has(index) || slices.ContainsFunc(loose.Args(), func(t *expr.Term) bool { return t.Uses(expr.OpSum, expr.OpProd) }) && l.sides[1-i].Doubts != nil {
 				continue
 			}
-			for member := range loose.All() {
-				if member.Op() == expr.OpIndex && member.Has(index) && occursIn(series, member) && c.latest(member) == nil {
+			for _, member := range looseMembers(loose, index) {
+				if occursIn(series, member) && c.latest(member) == nil {
 					c.decide(l.step, Claims, derive.Malformed, fmt.Sprintf("the index %s of %s is unbound: on the %s it runs over a range",
 						index, latex.Format(member), []string{"left", "right"}[i]))
 					c.convictNotation(l)
@@ -85,6 +85,17 @@ func (c *checker) isUnbound(ch *chain, l *link) bool {
 		}
 	}
 	return false
+}
+
+// looseMembers lists the members in t that have an index where nothing binds it.
+func looseMembers(t *expr.Term, index string) (members []*expr.Term) {
+	walk(t, nil, func(part *expr.Term, bound []string) bool {
+		if part.Op() == expr.OpIndex && part.Has(index) && !slices.Contains(bound, index) {
+			members = append(members, part)
+		}
+		return true
+	})
+	return members
 }
 
 func (c *checker) convictNotation(l *link) {

@@ -29,6 +29,7 @@ type reading struct {
 	*trial
 	screen   refute.Outcome
 	searched *refute.Result
+	partly   bool // it holds at some points, and may need a range that the text leaves unsaid
 	tried    bool // by the prover
 }
 
@@ -247,7 +248,7 @@ func (w *writer) write(t *expr.Term, bound []string, inside []*fact) *expr.Term 
 		if f.pattern.Op() != t.Op() || slices.Contains(inside, f) || f.isCaptured(bound) {
 			continue
 		}
-		if t.Op() == expr.OpApply && len(f.variables) > 0 && !isProbability(t.Name()) && t.Name() == f.pattern.Name() {
+		if t.Op() == expr.OpApply && len(f.variables) > 0 && !isProbability(t.Name()) && t.Name() == f.pattern.Name() && f.match(t) != nil {
 			t = t.Map(func(arg *expr.Term) *expr.Term { return w.write(arg, bound, inside) })
 		}
 		if with := f.match(t); with != nil {

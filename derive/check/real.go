@@ -68,7 +68,7 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 		}
 		return t
 	case expr.OpOpaque:
-		if isMatrixFunction(t) || t.Name() == `\mathrm{d}` && !c.isMatrixValued(t.Arg(0)) {
+		if isMatrixFunction(t) || isDifferential(t) && !c.isMatrixValued(t.Arg(0)) {
 			return opaque()
 		}
 		return nil

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/ergo/ergo/derive"
@@ -21,6 +23,7 @@ type mend struct {
 	candidate
 	edits   edits
 	reading *reading
+	rank    int // 1 if it edits the first side of a chain
 }
 
 func (e edits) text(s *side) string {
@@ -65,7 +68,11 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 			}
 			for _, r := range readings {
 				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && screen(t) == refute.Agrees {
-					mends = append(mends, &mend{candidate, e, r})
+					m := &mend{candidate: candidate, edits: e, reading: r}
+					if len(m.changes) == 1 && m.changes[0].side.term.Equal(l.head) {
+						m.rank = 1
+					}
+					mends = append(mends, m)
 					break
 				}
 			}
@@ -79,20 +86,10 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 		}
 		try(edits, closest)
 	}
-	// The first side of a chain sets the problem, so an edit of it is never the only one on offer.
-	setsProblem := func(m *mend) bool { return m.changes[0].side.term.Equal(l.head) }
-	if thorough && !l.isRow() && !slices.ContainsFunc(mends, func(m *mend) bool { return !setsProblem(m) }) {
+	if thorough && !l.isRow() && !slices.ContainsFunc(mends, func(m *mend) bool { return m.rank == 0 }) {
 		try(c.valueEdits(l, closest[0]), closest)
 	}
-	slices.SortStableFunc(mends, func(a, b *mend) int { return boolRank(setsProblem(a)) - boolRank(setsProblem(b)) })
 	return mends
-}
-
-func boolRank(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // offerRepairs gives each finding the smallest edits after which its steps and their neighbours are proved.
@@ -102,14 +99,36 @@ func (c *checker) offerRepairs() {
 		findings[c.step(l.step).Finding] = append(findings[c.step(l.step).Finding], l)
 	}
 	for _, l := range c.accused {
-		first := c.step(c.step(l.step).Finding)
-		for _, m := range l.mends {
+		if c.step(l.step).Finding != l.step {
+			continue
+		}
+		var mends []*mend
+		for _, member := range findings[l.step] {
+			mends = append(mends, member.mends...)
+		}
+		// The first side of a chain sets the problem, so an edit of it comes last, and shuts out no larger one.
+		slices.SortStableFunc(mends, func(a, b *mend) int { return cmp.Or(a.rank-b.rank, a.size()-b.size()) })
+		first, least := c.step(l.step), math.MaxInt
+		for _, m := range mends {
 			repair := m.repair()
-			if !slices.ContainsFunc(first.Repairs, func(r Repair) bool { return slices.Equal(r.Edits, repair.Edits) }) && c.restores(m, findings[first.Finding]) {
-				first.Repairs = append(first.Repairs, repair)
+			offered := slices.ContainsFunc(first.Repairs, func(r Repair) bool { return slices.Equal(r.Edits, repair.Edits) })
+			if m.size() <= least && !offered && c.restores(m, findings[l.step]) {
+				first.Repairs, least = append(first.Repairs, repair), m.size()
 			}
 		}
 	}
+}
+
+// size counts the tokens that an edit writes or removes, apart from those of layout.
+func (c candidate) size() int {
+	count := func(text string) int {
+		return len(slices.DeleteFunc(tokensOf(text), func(t token) bool { return slices.Contains([]string{"{", "}", `\cdot`, `\left`, `\right`}, t.text) }))
+	}
+	size := 0
+	for _, change := range c.changes {
+		size += max(count(change.text), count(change.side.Text[change.start:change.end]))
+	}
+	return size
 }
 
 // maxNeighbours bounds the steps that are proved again to try one repair.

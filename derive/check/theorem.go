@@ -38,7 +38,7 @@ func (c *checker) isRepeated(l, before *link) bool {
 		return false
 	}
 	c.convict(rival, r, witness)
-	c.step(l.step).Message = l.sides[0].Text + " is given two different values: " + witness.String()
+	c.step(l.step).Message = l.sides[0].Text + " is given two different values: " + inUnicode(witness)
 	return true
 }
 
@@ -66,8 +66,8 @@ func (c *checker) closeProof() {
 			c.accept(l)
 		case l.best != nil || l.agreeing() != nil:
 			c.step(l.step).Message = "the statement of a theorem; it agrees with the end of its proof, which is not proved"
-		case last != nil && last.side != nil && c.accuse(l, mendable) && c.step(l.step).Alarming():
-			c.step(l.step).Message = "the theorem is not what its proof ends with, on " + c.placeOf(last.side) + ": " + c.step(l.step).Witness.String()
+		case last != nil && last.side != nil && c.accuse(l, chained) && c.step(l.step).Alarming():
+			c.step(l.step).Message = "the theorem is not what its proof ends with, on " + c.placeOf(last.side) + ": " + inUnicode(c.step(l.step).Witness)
 		}
 	}
 	c.claims = nil
