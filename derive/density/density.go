@@ -7,6 +7,7 @@
 package density
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -38,9 +39,10 @@ type Support struct {
 // New sorts assumptions into the support, which they give where they mention the
 // variable, and the ranges. With no parameters named, they are the other names that occur.
 func New(name, variable string, parameters []string, formula *expr.Term, assumptions []*expr.Term) (*Density, error) {
+	both := Labelled(expr.Call(expr.OpList, formula, expr.And(assumptions...)))
+	formula, assumptions = both.Arg(0), expr.Conjuncts(both.Arg(1))
 	d := &Density{Name: name, Variable: variable, Parameters: parameters, Formula: formula}
 	d.Support = Support{Lower: expr.Neg(expr.Inf), Upper: expr.Inf}
-	assumptions = expr.Conjuncts(assumptions...)
 	d.Length = lengthOfFamilies(append(slices.Clone(assumptions), formula))
 	d.Support.Discrete = slices.ContainsFunc(assumptions, func(a *expr.Term) bool {
 		a = unquantified(a)
@@ -55,6 +57,9 @@ func New(name, variable string, parameters []string, formula *expr.Term, assumpt
 			return nil, fmt.Errorf("%s is no bound on %s: the support must be an interval or a run of whole numbers",
 				latex.Unicode(a), latex.Unicode(expr.Sym(variable)))
 		}
+	}
+	if d.Length == nil && formula.Uses(expr.OpIndex) {
+		return nil, errors.New("no sum or product from 1 to a symbol shows the length of the vectors")
 	}
 	if formula.HasFamily(variable) && (d.Support.Total == nil || !d.Support.Lower.IsInt(0) || !d.Support.Discrete && !d.Support.Total.IsInt(1)) {
 		return nil, fmt.Errorf("the components of %s must be shares that add up to 1, or counts with a given total", latex.Unicode(expr.Sym(variable)))

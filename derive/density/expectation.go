@@ -168,7 +168,7 @@ func (s *session) normalization(d *Derivation) error {
 	general := &d.conclude(c).Cases[0]
 	general.Theorems = append(general.Theorems, sign)
 	s.atEnds(d, func(*expr.Term) *expr.Term { return expr.One })
-	if expr.Infinity(c.End()) != 0 {
+	if expr.Infinity(c.End()) != 0 || c.End().IsInt(0) {
 		d.Remark = "No constant makes the formula a density."
 	} else if !c.End().IsInt(1) {
 		d.Remark = "The total is not 1. The constant that makes the formula a density is " +

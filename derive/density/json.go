@@ -8,6 +8,7 @@ import (
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
 )
 
 type jsonAnswer struct {
@@ -55,7 +56,8 @@ func (p *Printout) JSON(w io.Writer) error {
 		for _, c := range d.Chains {
 			from := c.Start
 			for _, link := range c.Links {
-				line.Steps = append(line.Steps, jsonStep{latex.Format(from), link.Sign(), latex.Format(link.To), spelt(link.Move), link.Rules()})
+				ids := mapped(link.Rules(), func(r *rules.Rule) string { return r.ID })
+				line.Steps = append(line.Steps, jsonStep{latex.Format(from), link.Sign(), latex.Format(link.To), spelt(link.Move), ids})
 				from = link.To
 			}
 		}

@@ -173,20 +173,24 @@ func (c climb) monotone(rule string, end, near, far *expr.Term) []Case {
 	return cases
 }
 
-// corner proves that the objective is greatest where an absolute value in it vanishes.
+// corner proves that the objective is greatest where an absolute value in it vanishes, or two of its cases meet.
 func (c climb) corner() (*Chain, Case, bool) {
 	for part := range c.objective.All() {
-		if part.Op() != expr.OpAbs || !part.Has(c.x) {
-			continue
+		var root *expr.Term
+		switch {
+		case !part.Has(c.x):
+		case part.Op() == expr.OpAbs:
+			root = solve(c.scope, part.Arg(0), c.x)
+		case isBound(part):
+			root = solve(c.scope, expr.Sub(part.Arg(0), part.Arg(1)), c.x)
 		}
-		root := solve(c.scope, part.Arg(0), c.x)
 		if root == nil || c.prove(expr.And(between(c.lower, root, c.upper, expr.Lt)...)) == nil {
 			continue
 		}
 		steps := &Chain{Start: c.objective, Given: []*expr.Term{expr.Ne(expr.Sym(c.x), root)}}
 		top := c.objective.With(c.x, root)
 		if theorem := c.inside().assume(steps.Given...).prove(expr.Lt(c.objective, top)); theorem != nil {
-			steps.Links = []Link{{expr.OpLt, top, "an absolute value is least at 0", theorem}}
+			steps.Links = []Link{{expr.OpLt, top, "compare on each side of the corner", theorem}}
 			c.finish(steps)
 			return steps, Case{nil, root, theoremsOf([]*Chain{steps})}, true
 		}

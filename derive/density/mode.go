@@ -51,8 +51,13 @@ func (s *session) peak(d *Derivation) ([]Case, error) {
 	}
 	d.use(steps)
 	d.use(c.stationary(steps.End(), cases[0])...)
+	if slices.ContainsFunc(cases, c.atEnd) {
+		d.Remark = "The mode is an end of the support where the slope keeps one sign, so that the density rises all the way to that end."
+	}
 	return resting(cases, append(theoremsOf(d.Chains), same)...), nil
 }
+
+func (c climb) atEnd(top Case) bool { return top.Value.Equal(c.lower) || top.Value.Equal(c.upper) }
 
 // stationary shows, for the reader, that the slope vanishes at a maximum between the ends.
 func (c climb) stationary(slope *expr.Term, top Case) []*Chain {
@@ -61,7 +66,7 @@ func (c climb) stationary(slope *expr.Term, top Case) []*Chain {
 		Given: top.When,
 		Start: expr.At(c.x, top.Value, slope),
 	}
-	if top.Value.Equal(c.lower) || top.Value.Equal(c.upper) || !c.assume(top.When...).offer(steps, expr.Zero, "put the point in") {
+	if c.atEnd(top) || !c.assume(top.When...).offer(steps, expr.Zero, "put the point in") {
 		return nil
 	}
 	return []*Chain{steps}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
 )
 
 // Result is the general case in LaTeX: a formula, a posterior with its parameters, or an equation for each part.
@@ -27,17 +28,12 @@ func (l Link) Sign() string {
 	return map[expr.Op]string{expr.OpEq: "=", expr.OpLt: "<", expr.OpLe: `\le`}[l.Relation]
 }
 
-// Rules lists the IDs of the rules that the link's theorem uses.
-func (l Link) Rules() []string {
-	ids := []string{}
-	if l.Theorem != nil {
-		for _, rule := range l.Theorem.Rules() {
-			if !slices.Contains(ids, rule.ID) {
-				ids = append(ids, rule.ID)
-			}
-		}
+// Rules are those that the link's theorem uses.
+func (l Link) Rules() []*rules.Rule {
+	if l.Theorem == nil {
+		return nil
 	}
-	return ids
+	return l.Theorem.Rules()
 }
 
 // A style lays out the pieces of a printout. Prose is Markdown with inline mathematics.
@@ -98,7 +94,9 @@ func (p *Printout) write(out style) {
 			if !slices.Contains(shown, c) {
 				shown = append(shown, c)
 				out.paragraph(assume(slices.Concat(d.inside(), answer.Given, c.Given)) + c.Lead)
-				out.chain(d.unambiguous(c))
+				if written := d.unambiguous(c); written.Links != nil {
+					out.chain(written)
+				}
 			}
 		}
 		for _, part := range answer.Parts {
@@ -130,7 +128,13 @@ func (d *Density) unambiguous(c *Chain) *Chain {
 	if expr.Infinity(c.End()) != 0 && c.Start.Op() == expr.OpExpect { // an expectation is written only where it exists
 		c = &Chain{Start: c.Links[0].To, Links: c.Links[1:]}
 	}
-	return &Chain{Start: explicit(c.Start), Links: mapped(c.Links, func(l Link) Link { return Link{l.Relation, explicit(l.To), l.Move, l.Theorem} })}
+	written := &Chain{Start: explicit(c.Start)}
+	for _, l := range c.Links {
+		if l.To = explicit(l.To); !l.To.Equal(written.End()) {
+			written.Links = append(written.Links, l)
+		}
+	}
+	return written
 }
 
 func anyReal(d *Density) string {
@@ -233,7 +237,8 @@ func (p *plain) chain(c *Chain) {
 	fmt.Fprintf(p, "    %s\n", latex.Unicode(c.Start))
 	for _, link := range c.Links {
 		fmt.Fprintf(p, "      %s %s\n", strings.Replace(link.Sign(), `\le`, "≤", 1), latex.Unicode(link.To))
-		if reason := strings.TrimSuffix(link.Move+": "+strings.Join(link.Rules(), ", "), ": "); reason != "" {
+		names := mapped(link.Rules(), func(r *rules.Rule) string { return r.Name("en") })
+		if reason := strings.TrimSuffix(link.Move+": "+strings.Join(names, "; "), ": "); reason != "" {
 			fmt.Fprintf(p, "          [%s]\n", spelt(reason))
 		}
 	}

@@ -30,6 +30,7 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 	if err != nil {
 		return nil, fmt.Errorf("in an assumption: %w", err)
 	}
+	assumptions = mapped(assumptions, Labelled)
 	var goals []Goal
 	var family *library.Density
 	for _, word := range words {
@@ -55,7 +56,7 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 	if family != nil && slices.ContainsFunc(assumptions, func(a *expr.Term) bool { return mentions(a, family.Forms[0].Variable) }) {
 		return nil, fmt.Errorf("the library's %s has its own support; give a truncated one by --density", family.Name)
 	}
-	d, err := read(family, `\mathrm{Density}`, r.Density, r.Variable, assumptions)
+	d, err := read(family, `\mathrm{pdf}`, r.Density, r.Variable, assumptions)
 	if err == nil && r.Prior != "" {
 		d, err = r.prior(d, goals, assumptions)
 	}
@@ -69,9 +70,16 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 	return p, p.evaluateAt(prover, at)
 }
 
+func parse(tex string) (*expr.Term, error) {
+	t, err := latex.Parse(tex)
+	if err != nil {
+		return nil, err
+	}
+	return Labelled(t), nil
+}
+
 // read makes a density from the library, narrowed by the assumptions, or else from a formula.
 func read(family *library.Density, name, tex, variable string, assumptions []*expr.Term) (*Density, error) {
-	var d *Density
 	if family != nil {
 		d, err := FromLibrary(family, family.Forms[0])
 		if err != nil {
@@ -79,11 +87,11 @@ func read(family *library.Density, name, tex, variable string, assumptions []*ex
 		}
 		return d.narrowed(assumptions), nil
 	}
-	x, err := latex.Parse(variable)
+	x, err := parse(variable)
 	if err != nil || x.Op() != expr.OpSym {
 		return nil, fmt.Errorf("%q is no name for a variable", variable)
 	}
-	formula, err := latex.Parse(tex)
+	formula, err := parse(tex)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("in the density: %w", err)
@@ -93,8 +101,12 @@ func read(family *library.Density, name, tex, variable string, assumptions []*ex
 	support := slices.DeleteFunc(slices.Clone(assumptions), func(a *expr.Term) bool {
 		return !mentions(a, x.Name()) && !mentionsAny(a, append(expr.FreeSymbols(formula), expr.FreeFamilies(formula)...))
 	})
-	if d, err = New(name, x.Name(), nil, formula, support); err != nil {
+	d, err := New(name, x.Name(), nil, formula, support)
+	if err != nil {
 		return nil, err
+	}
+	if d.Support.Discrete {
+		d.Name = strings.Replace(name, "pdf", "pmf", 1)
 	}
 	return d.narrowed(assumptions), nil
 }
@@ -117,7 +129,7 @@ func (r Request) prior(likelihood *Density, goals []Goal, assumptions []*expr.Te
 		return nil, errors.New("a prior that is a formula needs --parameter, to say what its variable is")
 	}
 	assumptions = slices.DeleteFunc(slices.Clone(assumptions), func(a *expr.Term) bool { return mentions(a, likelihood.Variable) })
-	prior, err := read(family, `\mathrm{Prior}`, r.Prior, r.Parameter, assumptions)
+	prior, err := read(family, `\mathrm{prior}`, r.Prior, r.Parameter, assumptions)
 	if err != nil {
 		return nil, fmt.Errorf("in the prior: %w", err)
 	}
@@ -157,7 +169,7 @@ func (p *Printout) evaluateAt(prover derive.Prover, equations []string) error {
 		known, ranges = append(known, answer.Inputs...), appendNew(ranges, answer.Given...)
 	}
 	for _, tex := range equations {
-		e, err := latex.Parse(tex)
+		e, err := parse(tex)
 		if err != nil || e.Op() != expr.OpEq || e.Arg(0).Op() != expr.OpSym || len(expr.FreeSymbols(e.Arg(1))) > 0 {
 			return fmt.Errorf("--at takes a symbol and a number, such as 'a = 2.5', not %q", tex)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
 )
 
 func mentions(t *expr.Term, name string) bool { return t.Has(name) || t.HasFamily(name) }
@@ -137,3 +138,20 @@ func power(base, exponent *expr.Term) *expr.Term {
 }
 
 func expectation(t *expr.Term) *expr.Term { return expr.Call(expr.OpExpect, t) }
+
+// Labelled reads a numbered name such as d₁ as a symbol of its own, unless t has its family with another kind of subscript.
+func Labelled(t *expr.Term) *expr.Term {
+	isLabel := func(t *expr.Term) bool { return len(t.Args()) == 1 && t.Arg(0).Op() == expr.OpNum }
+	families := map[string]bool{}
+	for part := range t.All() {
+		if part.Op() == expr.OpIndex && !isLabel(part) {
+			families[part.Name()] = true
+		}
+	}
+	return expr.Rewrite(t, func(part *expr.Term) *expr.Term {
+		if part.Op() == expr.OpIndex && !families[part.Name()] {
+			return expr.Sym(latex.Format(part))
+		}
+		return part
+	})
+}

@@ -113,7 +113,7 @@ func (b builder) density(i int) (*density.Density, error) {
 	declared := b.Densities[i]
 	parameters := make([]string, len(declared.Parameters))
 	for i, parameter := range declared.Parameters {
-		if parameter.Op() != expr.OpSym {
+		if parameter = density.Labelled(parameter); parameter.Op() != expr.OpSym {
 			return nil, fmt.Errorf("the parameter %s must be a plain symbol", latex.Unicode(parameter))
 		}
 		parameters[i] = parameter.Name()

@@ -124,6 +124,17 @@ $$ L(s, m) = \sum_{n=1}^N \frac{(y_n - m)^2}{s} $$`)
 	assert.Equal(t, ": 2(yⱼ − m)/s", describe(f.Gradient[2]))
 }
 
+func TestNumberedNamesAreSymbols(t *testing.T) {
+	m, err := build(t, `Let $r_1 > 0$ and $r_2 > 0$. For $x > 0$,
+$$ \mathrm{Race}(x \mid r_1, r_2) = (r_1 + r_2) e^{-(r_1 + r_2) x} $$
+<!-- ergo: derive mean -->
+<!-- ergo: func First -->
+$$ w(r_2, r_1) = \frac{r_1}{r_1 + r_2} $$`)
+	require.NoError(t, err)
+	assert.Equal(t, "Mean: 1/(r₁ + r₂)", describe(m.Distributions[0].Results[0]))
+	assert.Equal(t, []model.Variable{{Name: "r_2"}, {Name: "r_1"}}, m.Funcs[0].Inputs)
+}
+
 func TestFitsAndUpdates(t *testing.T) {
 	m, err := build(t, `Let $0 < p \le 1$. For $x \in \mathbb{N}_0$,
 $$ \mathrm{Failures}(x \mid p) = p (1-p)^x $$

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
@@ -26,7 +27,9 @@ func (b builder) function(directive check.Directive) (*Func, error) {
 	case directive.Value == nil || directive.Value.Op().IsProposition():
 		return nil, errors.New("func needs a formula after it that can be read")
 	}
-	given := slices.DeleteFunc(expr.Conjuncts(directive.Given...), func(p *expr.Term) bool { return p.Op() == expr.OpRandom })
+	all := density.Labelled(expr.Call(expr.OpList, directive.Value, expr.And(directive.Given...), cmp.Or(directive.Left, expr.Blank)))
+	directive.Value = all.Arg(0)
+	given := slices.DeleteFunc(expr.Conjuncts(all.Arg(1)), func(p *expr.Term) bool { return p.Op() == expr.OpRandom })
 	value, err := density.ClosedForm(b.prover, directive.Value, given...)
 	if err != nil {
 		return nil, err
@@ -40,11 +43,11 @@ func (b builder) function(directive check.Directive) (*Func, error) {
 	}
 	for i, step := range b.Steps {
 		if b.restsOn(directive.Steps, i) {
-			value.When, value.Theorems = append(value.When, step.Conditions...), append(value.Theorems, step.Theorems...)
+			value.When, value.Theorems = append(value.When, expr.Conjuncts(density.Labelled(expr.And(step.Conditions...)))...), append(value.Theorems, step.Theorems...)
 		}
 	}
 	conditions := slices.Concat(given, value.When)
-	if err := f.readInputs(directive.Left, value.Value, conditions); err != nil {
+	if err := f.readInputs(all.Arg(2), value.Value, conditions); err != nil {
 		return nil, err
 	}
 	f.readConditions(conditions)
@@ -72,7 +75,7 @@ func (b builder) function(directive check.Directive) (*Func, error) {
 // A subscript that is free makes the result a vector.
 func (f *Func) readInputs(left, value *expr.Term, conditions []*expr.Term) error {
 	var names []string
-	if left != nil && left.Op() == expr.OpApply {
+	if left.Op() == expr.OpApply {
 		for _, name := range expr.FreeSymbols(left) {
 			names = append(names, latex.Plain(name))
 		}
@@ -154,11 +157,11 @@ func (f *Func) readConditions(conditions []*expr.Term) {
 func (b builder) checkable(f *Func, theorem *rules.Theorem) error {
 	given := f.inRange(f.Indices...)
 	scope := b.prover.Scope(given...)
-	for _, p := range expr.Conjuncts(slices.Concat(theorem.Given(), theorem.Conditions())...) {
+	for _, p := range hypotheses(theorem) {
 		if !slices.ContainsFunc(f.names(), func(name string) bool { return p.Has(name) || p.HasFamily(name) }) || scope.Holds(p) {
 			continue
 		}
-		if b.prover.Prove(theorem.Claim(), given...).Verdict != derive.Proved {
+		if b.prover.Prove(density.Labelled(theorem.Claim()), given...).Verdict != derive.Proved {
 			return fmt.Errorf("the formula rests on %s, which the function cannot check", latex.Unicode(p))
 		}
 		break

@@ -10,6 +10,7 @@ import (
 	"github.com/ergo/ergo/derive/library"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/rules"
 )
 
 // goalOf names the goal that a quantity such as E[x²] is, for the variable x. It is empty for any other quantity.
@@ -43,6 +44,7 @@ func (b builder) written(i int, d *density.Density) ([]Result, error) {
 		if found.Density != i || goal.Name == "" || found.Closed == nil {
 			continue
 		}
+		found.Closed = density.Labelled(found.Closed)
 		var subscripts []string
 		for part := range found.Quantity.All() {
 			if part.Op() == expr.OpIndex {
@@ -109,7 +111,7 @@ func (b builder) stepByStep(found check.Result, value *expr.Term, d *density.Den
 		}
 		for _, theorem := range step.Theorems {
 			c.Theorems = append(c.Theorems, theorem)
-			for _, p := range expr.Conjuncts(slices.Concat(theorem.Given(), theorem.Conditions())...) {
+			for _, p := range hypotheses(theorem) {
 				switch {
 				case p.Op() == expr.OpRandom || scope.Holds(p) || slices.ContainsFunc(b.Densities[found.Density].Support, p.Equal):
 				case within(p, d.Names()) && !p.Has(d.Variable) && !p.HasFamily(d.Variable):
@@ -123,6 +125,10 @@ func (b builder) stepByStep(found check.Result, value *expr.Term, d *density.Den
 		}
 	}
 	return []Case{c}, satisfiable(slices.Concat(d.Ranges, c.When))
+}
+
+func hypotheses(theorem *rules.Theorem) []*expr.Term {
+	return expr.Conjuncts(density.Labelled(expr.And(slices.Concat(theorem.Given(), theorem.Conditions())...)))
 }
 
 // restsOn reports whether step is among steps or those that they use.
