@@ -3,6 +3,7 @@ package derive
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -38,7 +39,76 @@ func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, 
 		}
 		return t
 	})
-	return all.Arg(1), slices.Clone(all.Arg(0).Args()), nil
+	given = slices.Clone(all.Arg(0).Args())
+	return underBinders(all.Arg(1), given), append(given, randomVariables(all)...), nil
+}
+
+// underBinders writes out a defined name wherever a variable of its definition is bound: given y = x², ∫ y dx is ∫ x² dx.
+func underBinders(claim *expr.Term, given []*expr.Term) *expr.Term {
+	definitions := expr.Bindings{}
+	for _, prop := range given {
+		if prop.Op() != expr.OpEq || prop.Arg(0).Op() != expr.OpSym {
+			continue
+		}
+		name, value := prop.Arg(0).Name(), expr.Unfold(prop.Arg(1), definitions)
+		if definitions[name] == nil && !value.Has(name) {
+			for other, earlier := range definitions {
+				definitions[other] = expr.Unfold(earlier, expr.Bindings{name: value})
+			}
+			definitions[name] = value
+		}
+	}
+	return expr.Rewrite(claim, func(t *expr.Term) *expr.Term {
+		if !t.Op().IsBinder() {
+			return t
+		}
+		bound := maps.Clone(definitions)
+		limits := expr.Add(t.Args()[1:]...) // a name in them is fixed before the variable runs
+		maps.DeleteFunc(bound, func(name string, value *expr.Term) bool { return !value.Has(t.Name()) || limits.Has(name) })
+		return expr.New(t.Op(), t.Name(), slices.Concat([]*expr.Term{expr.Unfold(t.Body(), bound)}, t.Args()[1:])...)
+	})
+}
+
+// randomVariables declares random the names that occur only inside expectations, and the capital letters
+// inside one. If that leaves an expectation with nothing to average over, all its names are random.
+func randomVariables(t *expr.Term) (props []*expr.Term) {
+	outside := expr.Rewrite(t, func(u *expr.Term) *expr.Term {
+		if u.Op() == expr.OpExpect {
+			return expr.Zero
+		}
+		return u
+	})
+	for mean := range t.All() {
+		if mean.Op() != expr.OpExpect {
+			continue
+		}
+		var all, likely []*expr.Term
+		var visit func(u *expr.Term)
+		visit = func(u *expr.Term) {
+			switch name := u.Name(); {
+			case u.Op() == expr.OpIndex && mean.HasFamily(name), u.Op() == expr.OpSym && mean.Has(name) && t.Has(name):
+				prop := expr.ForEveryIndex(expr.Call(expr.OpRandom, u))
+				if all = append(all, prop); 'A' <= name[0] && name[0] <= 'Z' || !outside.Has(name) && !outside.HasFamily(name) {
+					likely = append(likely, prop)
+				}
+			case u.Op().IsBinder():
+				visit(u.Body())
+			default:
+				for _, arg := range u.Args() {
+					visit(arg)
+				}
+			}
+		}
+		if visit(mean); likely == nil {
+			likely = all
+		}
+		for _, prop := range likely {
+			if !slices.ContainsFunc(props, prop.Equal) {
+				props = append(props, prop)
+			}
+		}
+	}
+	return props
 }
 
 // reachesZero reports whether a sum or a product in t may run over member 0 of a family.

@@ -125,10 +125,21 @@ func (d differentiator) product(factors []*Term) *Term {
 		if varying++; varying == 2 {
 			d.used(lawProduct)
 		}
-		changed := slices.Clone(factors)
+		changed := make([]*Term, len(factors))
+		for j, factor := range factors {
+			changed[j] = strictly(factor)
+		}
 		changed[i] = d.diff(factors[i])
 		return times(changed...)
 	})
+}
+
+// strictly keeps a logarithm from being forgiven under 0·log 0 = 0, which holds at a point and not near it.
+func strictly(factor *Term) *Term {
+	if factor.op == OpLog {
+		return Call(OpPow, factor, One)
+	}
+	return factor
 }
 
 func (d differentiator) quotient(top, bottom *Term) *Term {
@@ -147,8 +158,7 @@ func (d differentiator) power(base, exponent *Term) *Term {
 	return d.total([]*Term{base, exponent}, func(i int) *Term {
 		if i == 1 {
 			d.used(lawFunction)
-			// log b alone would be forgiven at b = 0 under 0·log 0 = 0, so the power is written through it.
-			return d.chain(Mul(Exp(Mul(exponent, Log(base))), Log(base)), exponent)
+			return d.chain(Mul(Exp(Mul(exponent, Log(base))), strictly(Log(base))), exponent)
 		}
 		d.used(lawPower)
 		n, whole := exponent.Int64()

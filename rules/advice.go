@@ -112,8 +112,8 @@ func (g *Goal) apply(step Step, closed bool) bool {
 	notes, err := sc.Attempt(func() {
 		sc.Keep(g.k.settled(sc, func() {
 			if g.term.Op().IsProposition() {
-				g.conclude(g.k.instance(step))
-			} else if value = g.rewrite(g.k.instance(step)); closed && !g.isClosed(sc.TermOf(value)) {
+				g.conclude(g.k.instance(sc, step))
+			} else if value = g.rewrite(g.k.instance(sc, step)); closed && !g.isClosed(sc.TermOf(value)) {
 				normal.Fail("the result is not in closed form")
 			}
 		})...)

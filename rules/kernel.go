@@ -147,7 +147,7 @@ func withImplied(given []*expr.Term) []*expr.Term {
 }
 
 // instance looks up a step's rule, and notes its use.
-func (k *kernel) instance(step Step) Statement {
+func (k *kernel) instance(sc *normal.Scope, step Step) Statement {
 	r := k.rules.Lookup(step.Rule)
 	if r == nil || r.Law {
 		normal.Fail("there is no rule %q that a proof can name", step.Rule)
@@ -157,12 +157,16 @@ func (k *kernel) instance(step Step) Statement {
 		normal.Fail("%v", err)
 	}
 	k.session.Keep(normal.Note{Kind: normal.Advice, Law: r.ID, With: step.With})
-	return statement.Instance(step.With)
+	statement = statement.Instance(step.With)
+	if sc.SeesThrough(expr.Implies(expr.And(statement.When...), statement.Conclusion())) {
+		normal.Fail("a derivative in a rule holds the rule's other variables fixed")
+	}
+	return statement
 }
 
 // lemma is an instance of a rule, whose conditions must hold and whose terms must be defined.
 func (k *kernel) lemma(sc *normal.Scope, step Step) *expr.Term {
-	statement := k.instance(step)
+	statement := k.instance(sc, step)
 	sc.Require(expr.And(statement.When...))
 	if statement.Claim == nil {
 		sc.Extended(statement.To)

@@ -112,17 +112,18 @@ func (sc *Scope) unfolded(t, x *expr.Term) *expr.Term {
 				continue
 			}
 			name, value := prop.Arg(0), prop.Arg(1)
+			isVariable := name.Op() == x.Op() && name.Name() == x.Name()
 			switch op := name.Op(); {
-			case op != expr.OpSym && op != expr.OpIndex && op != expr.OpApply || expr.Replace(value, name, expr.Blank) != value:
+			case op != expr.OpSym && op != expr.OpIndex && op != expr.OpApply && op != expr.OpExpect || expr.Replace(value, name, expr.Blank) != value:
 			case name.Equal(x):
 				if slices.ContainsFunc(expr.FreeSymbols(value), t.Has) {
 					Fail("the variable of a derivative is defined in terms of its body's symbols")
 				}
 			case len(names) == 0 && op == expr.OpSym:
 				t = expr.Unfold(t, expr.Bindings{name.Name(): value})
-			case len(names) == 0 && varies(value, x) && !t.Uses(binders...):
+			case len(names) == 0 && (varies(value, x) || !varies(name, x)) && !t.Uses(binders...):
 				t = expr.Replace(t, name, value)
-			case len(names) > 0 && name.Name() != x.Name() && len(name.Args()) == len(names):
+			case len(names) > 0 && op != expr.OpExpect && !isVariable && len(name.Args()) == len(names):
 				for _, arg := range slices.Backward(name.Args()) {
 					if arg.Op() != expr.OpSym || !slices.Contains(names, arg.Name()) {
 						Fail("a derivative cannot see through a hypothesis")
@@ -130,7 +131,7 @@ func (sc *Scope) unfolded(t, x *expr.Term) *expr.Term {
 					value = expr.Lambda(arg.Name(), value)
 				}
 				t = expr.Unfold(t, expr.Bindings{name.Name(): value})
-			case varies(value, x) && name.Name() != x.Name() && t.HasFamily(name.Name()):
+			case varies(value, x) && !isVariable && (t.HasFamily(name.Name()) || op == expr.OpExpect && t.Uses(op)):
 				Fail("a derivative cannot see through a hypothesis")
 			}
 		}
@@ -139,6 +140,19 @@ func (sc *Scope) unfolded(t, x *expr.Term) *expr.Term {
 		}
 	}
 	return t
+}
+
+// SeesThrough reports whether a derivative in t would differentiate a name that the hypotheses define.
+func (sc *Scope) SeesThrough(t *expr.Term) bool {
+	for u := range t.All() {
+		if u.Op() != expr.OpDeriv || u.Arg(1).Op() != expr.OpSym {
+			continue
+		}
+		if x := u.Arg(1); t.Has(x.Name()) && varies(sc.unfolded(u.Arg(0).With(x.Name(), expr.Zero), x), x) {
+			return true
+		}
+	}
+	return false
 }
 
 // at is the value of a body at a point. At an infinite point it is the limit.

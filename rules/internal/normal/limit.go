@@ -115,7 +115,9 @@ func (e expander) expand(t *expr.Term) (y expansion) {
 		}
 		return y
 	case expr.OpPow:
-		if t.Arg(1).Has(e.name) {
+		if y, ok := e.geometric(t.Arg(0), t.Arg(1)); ok {
+			return y
+		} else if t.Arg(1).Has(e.name) {
 			return e.exp(sc.times(e.expand(t.Arg(1)), e.log(e.expand(t.Arg(0)))))
 		}
 		return e.power(e.expand(t.Arg(0)), sc.Normal(t.Arg(1)))
@@ -138,6 +140,18 @@ func (e expander) expand(t *expr.Term) (y expansion) {
 	}
 	Fail("it has a part with no expansion")
 	return y
+}
+
+// geometric bounds qⁿ, for a q in [−1, 1] that may not be positive, by the same power of (1 + |q|)/2.
+// Where q is negative only whole exponents give it a value, so the variable tends to ∞ through whole numbers.
+func (e expander) geometric(q, n *expr.Term) (y expansion, ok bool) {
+	sc := e.sc
+	if q.Has(e.name) || !n.Has(e.name) || sc.knows(expr.Gt(q, expr.Zero)) || !sc.Holds(expr.Le(expr.Abs(q), expr.One)) ||
+		e.divergence(e.value) <= 0 || e.divergence(e.expand(n)) <= 0 || !isElementary(n) ||
+		!sc.Assume(expr.Integer(expr.Sym(e.name))).Holds(expr.Integer(n)) {
+		return y, false
+	}
+	return expansion{errors: e.expand(expr.Pow(expr.Mul(expr.Half, expr.Add(expr.One, expr.Abs(q))), n)).scales()}, true
 }
 
 // spelledOut is t in simpler operations, or nil. Where it is defined, so is t.
@@ -179,14 +193,14 @@ func spelledOut(t *expr.Term) *expr.Term {
 }
 
 // workedOut expands the normal form of a derivative or a binder, whose needs must hold near the point.
-// A variable that counts terms tends to ∞ through whole numbers.
+// A variable that counts terms tends to ∞ through whole numbers, unless the count rounds it.
 func (e expander) workedOut(t *expr.Term) expansion {
 	sc, x := e.sc, expr.Sym(e.name)
 	var near []*expr.Term
 	if sign := sc.eventualSign(e.value); sign != 0 {
 		near = append(near, expr.Gt(expr.Mul(expr.Int(int64(sign)), x), expr.Zero))
 	}
-	if (t.Op() == expr.OpSum || t.Op() == expr.OpProd) && t.Arg(2).Has(e.name) && e.divergence(e.value) > 0 {
+	if (t.Op() == expr.OpSum || t.Op() == expr.OpProd) && t.Arg(2).Has(e.name) && isElementary(t.Arg(2)) && e.divergence(e.value) > 0 {
 		near = append(near, expr.Integer(x))
 	}
 	var form *expr.Term

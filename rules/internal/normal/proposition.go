@@ -97,7 +97,7 @@ func enumerated(prop *expr.Term) (*expr.Term, bool) {
 			return nil, false
 		}
 	}
-	if ends[1]-ends[0] > 12 || !slices.ContainsFunc(premises, expr.Integer(k).Equal) {
+	if ends[1] > 1<<31 || ends[0] < -1<<31 || ends[1]-ends[0] > 12 || !slices.ContainsFunc(premises, expr.Integer(k).Equal) {
 		return nil, false
 	}
 	var instances []*expr.Term

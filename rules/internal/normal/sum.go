@@ -89,13 +89,13 @@ func (sc *Scope) sift(t *expr.Term) (Frac, bool) {
 		switch {
 		case u.Equal(delta):
 			return expr.Zero
-		case u.Op().IsBinder():
+		case u.Op().IsBinder() || u.Op() == expr.OpExpect:
 			return u
 		}
 		return u.Map(erase)
 	}
 	elsewhere := erase(t.Body())
-	if delta == nil {
+	if delta == nil || sc.IsRandom(j) && t.Uses(expr.OpExpect) { // an average would run over j too
 		return Frac{}, false
 	}
 	sc.law("kronecker-delta")
