@@ -58,6 +58,7 @@ var results = []struct{ source, goal, want string }{
 	{"Weibull", "mode", "λ·((k − 1)/k)^(1/k) if k > 1; 0 if k ≤ 1"},
 	{`\frac{k}{s} (\frac{x-c}{s})^{k-1} e^{-((x-c)/s)^k}; x > c; k, s > 0`, "variance", "s²·(Γ(1 + 2/k) − Γ(1 + 1/k)²)"},
 	{`\frac{x^{a_1-1} (1+x)^{-a_1-a_2}}{\mathrm{B}(a_1, a_2)}; x > 0; a_1, a_2 > 0`, "mean", "a₁/(a₂ − 1) if a₂ > 1; ∞ if a₂ ≤ 1"},
+	{`6 x (1-x); 0 < x < 1`, "variance", "1/20"},
 	{"Laplace", "mode", "μ"},
 	{"Laplace", "kurtosis", "6"},
 	{"Pareto", "score", "1/α + log c − log x | α/c"},

@@ -125,7 +125,8 @@ func (d *Density) unambiguous(c *Chain) *Chain {
 			return d.over(expr.Mul(part.Arg(0), d.Formula))
 		})
 	}
-	if expr.Infinity(c.End()) != 0 && c.Start.Op() == expr.OpExpect { // an expectation is written only where it exists
+	// A moment is named only where it exists, and where the formula reads as a density.
+	if expr.Infinity(c.End()) != 0 && c.Start.Op() == expr.OpExpect || len(d.Parameters) == 0 && c.Start.Op() == expr.OpApply {
 		c = &Chain{Start: c.Links[0].To, Links: c.Links[1:]}
 	}
 	written := &Chain{Start: explicit(c.Start)}
