@@ -50,7 +50,7 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	l.mends = c.findMends(l, plain)
 	if !plain {
 		i := slices.IndexFunc(l.mends, func(m *mend) bool { return c.isTelling(l, m, e) })
-		if i < 0 || !c.isBorneOut(l, l.mends[i]) {
+		if i < 0 {
 			return false
 		}
 		if c.search(r).Outcome == refute.Unknown || !isBalanced(l, r) {
@@ -269,14 +269,6 @@ func callsIn(t *expr.Term) []string {
 		}
 	}
 	return calls
-}
-
-// isBorneOut tries a mend at more points than the screen did.
-func (c *checker) isBorneOut(l *link, m *mend) bool {
-	quick := models
-	quick.Quick = true
-	t := c.pose(l, m.reading, m.edits)
-	return refute.Search(t.claim, t.lenient, quick).Outcome != refute.Differs
 }
 
 // hasBeside reports whether the side that m edits has the right name already, or has the wrong one in two senses.

@@ -67,7 +67,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 				continue
 			}
 			for _, r := range readings {
-				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && screen(t) == refute.Agrees {
+				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && screen(t) == refute.Agrees && isBorneOut(t) {
 					m := &mend{candidate: candidate, edits: e, reading: r}
 					if len(m.changes) == 1 && m.changes[0].side.term.Equal(l.head) {
 						m.rank = 1
@@ -90,6 +90,13 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 		try(c.valueEdits(l, closest[0]), closest)
 	}
 	return mends
+}
+
+// isBorneOut tries a mended step at more points than the screen did.
+func isBorneOut(t *trial) bool {
+	quick := models
+	quick.Quick = true
+	return refute.Search(t.claim, t.lenient, quick).Outcome != refute.Differs
 }
 
 // offerRepairs gives each finding the smallest edits after which its steps and their neighbours are proved.
