@@ -77,6 +77,10 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 		return Result{Verdict: Plausible, Message: "the decimal is correctly rounded"}
 	case found.Witness != nil:
 		return Result{Verdict: Wrong, Witness: found.Witness, Message: found.Witness.String()}
+	case result.Verdict == Conditional:
+		if witness := refuteAtPole(claim, given, result.Conditions); witness != nil {
+			return Result{Verdict: Wrong, Witness: witness, Message: witness.String()}
+		}
 	case found.Outcome == refute.Agrees && result.Verdict == Open:
 		return Result{Verdict: Plausible, Message: "it holds at sampled points, but " + result.Message}
 	}

@@ -97,3 +97,10 @@ func BenchmarkClaims(b *testing.B) {
 		}
 	}
 }
+
+func TestARulesDerivativeDoesNotSeeThroughDefinitions(t *testing.T) {
+	step := rules.Step{Rule: "gamma-log-moment", With: expr.Bindings{"c": expr.One, "n": expr.One}}
+	_, given := read(t, `a > 0, b > 0, b = 2 a |- a = a`)
+	assert.Equal(t, derive.Proved, derive.Prover{}.By(step, given[:2]...).Verdict)
+	assert.Equal(t, derive.Open, derive.Prover{}.By(step, given...).Verdict)
+}

@@ -109,6 +109,9 @@ func (sc *Scope) unfolded(t, x *expr.Term) *expr.Term {
 				names = append(names, prop.Name())
 			}
 			if prop.Op() != expr.OpEq {
+				if !slices.Contains(names, x.Name()) && mayDefine(prop, t, x) {
+					Fail("a derivative cannot see through a hypothesis")
+				}
 				continue
 			}
 			name, value := prop.Arg(0), prop.Arg(1)
@@ -140,6 +143,19 @@ func (sc *Scope) unfolded(t, x *expr.Term) *expr.Term {
 		}
 	}
 	return t
+}
+
+// mayDefine reports whether some part of prop gives a name in t a value that varies with x.
+func mayDefine(prop, t, x *expr.Term) bool {
+	switch prop.Op() {
+	case expr.OpEq:
+		name := prop.Arg(0)
+		return (name.Op() == expr.OpSym || name.Op() == expr.OpIndex) && !varies(name, x) && varies(t, name) && varies(prop.Arg(1), x)
+	case expr.OpImplies:
+		return mayDefine(prop.Arg(1), t, x)
+	}
+	return (prop.Op() == expr.OpAnd || prop.Op() == expr.OpOr || prop.Op() == expr.OpForAll) &&
+		slices.ContainsFunc(prop.Args(), func(part *expr.Term) bool { return mayDefine(part, t, x) })
 }
 
 // SeesThrough reports whether a derivative in t would differentiate a name that the hypotheses define.

@@ -75,7 +75,7 @@ func (sc *Scope) isContinuous(t *expr.Term) bool {
 	return sc.knows(expr.And(
 		expr.Defined(t.Body().With(t.Name(), t.Arg(1))),
 		expr.Defined(t.Body().With(t.Name(), t.Arg(2))),
-	)) && !hasJump(t.Body(), t.Name())
+	)) && !sc.hasJump(t.Body(), t.Name())
 }
 
 // isElementary reports whether t has only functions that are continuous inside their domains.
@@ -85,9 +85,9 @@ func isElementary(t *expr.Term) bool {
 }
 
 // hasJump looks for the conventions 0⁰ = 1 and 0·log 0 = 0, under which a term is defined without being continuous.
-func hasJump(t *expr.Term, x string) bool {
+func (sc *Scope) hasJump(t *expr.Term, x string) bool {
 	for u := range t.All() {
-		if u.Op() == expr.OpPow && u.Arg(1).Has(x) && u.Arg(0).Has(x) {
+		if u.Op() == expr.OpPow && u.Arg(1).Has(x) && (u.Arg(0).Has(x) || !sc.knows(expr.Gt(u.Arg(0), expr.Zero))) {
 			return true
 		}
 		if u.Op() == expr.OpMul && slices.ContainsFunc(u.Args(), func(f *expr.Term) bool { return f.Op() == expr.OpLog && f.Has(x) }) {

@@ -29,12 +29,26 @@ func (sc *Scope) trigonometric(op expr.Op, x Frac) Frac {
 		return sc.odd(op, x)
 	}
 	switch op {
-	case expr.OpSin, expr.OpSinh:
+	case expr.OpSin:
+		return sc.withinUnit(z.sin, z.cos)
+	case expr.OpCos:
+		return sc.withinUnit(z.cos, z.sin)
+	case expr.OpSinh:
 		return z.sin
-	case expr.OpCos, expr.OpCosh:
+	case expr.OpCosh:
 		return z.cos
 	}
 	return sc.divide(z.sin, z.cos)
+}
+
+// withinUnit returns u, where u² + w² = 1. Expanding an angle hides that |u| ≤ 1, so it remembers that 2(1 ± u) = (1 ± u)² + w².
+func (sc *Scope) withinUnit(u, w Frac) Frac {
+	if len(u.Factors) == 1 && len(u.Factors[0].Base.Poly) <= 4 {
+		for _, gap := range []Frac{sc.plus(u, 1), sc.plus(u.Neg(), 1)} {
+			sc.remembered(gap.Scale(number(2)), []Frac{sc.Mul(gap, gap), sc.Mul(w, w)})
+		}
+	}
+	return u
 }
 
 // odd is arcsin, arctan or erf, with f(−x) = −f(x).
