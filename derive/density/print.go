@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/ergo/ergo/expr"
@@ -202,19 +203,19 @@ func ranges(props []*expr.Term) []string {
 
 func isBound(p *expr.Term) bool { return p.Op() == expr.OpLt || p.Op() == expr.OpLe }
 
+// capitalised raises a first letter that is Latin, and leaves a Greek symbol as it is.
 func capitalised(text string) string {
-	for i, r := range text {
-		if r > unicode.MaxASCII {
-			break
-		}
-		return text[:i] + string(unicode.ToUpper(r)) + text[i+1:]
+	if text == "" || text[0] > unicode.MaxASCII {
+		return text
 	}
-	return text
+	return strings.ToUpper(text[:1]) + text[1:]
 }
+
+var inlineMath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[^$]+\$`) })
 
 // spelt is prose with its inline mathematics in Unicode.
 func spelt(prose string) string {
-	return regexp.MustCompile(`\$[^$]+\$`).ReplaceAllStringFunc(prose, func(formula string) string {
+	return inlineMath().ReplaceAllStringFunc(prose, func(formula string) string {
 		formula = strings.Trim(formula, "$")
 		if t, err := latex.Parse(formula); err == nil && t.Op() != expr.OpAnd {
 			return latex.Unicode(t)
