@@ -13,6 +13,7 @@ import (
 // weighted remembers the chain that evaluates E[weight].
 type weighted struct {
 	weight *expr.Term
+	more   []*expr.Term // the hypotheses that it was worked out under
 	chain  *Chain
 	err    error
 }
@@ -20,14 +21,14 @@ type weighted struct {
 // expect evaluates E[weight], under the session's hypotheses and more.
 func (s *session) expect(weight *expr.Term, more ...*expr.Term) (*Chain, error) {
 	for _, known := range s.totals {
-		if known.weight.Equal(weight) {
+		if known.weight.Equal(weight) && len(appendNew(slices.Clip(more), known.more...)) == len(more) {
 			return known.chain, known.err
 		}
 	}
 	c := &Chain{Start: expectation(weight)}
 	c.write(s.over(expr.Mul(weight, s.Formula)), "definition of expectation")
 	err := s.evaluate(c, s.assume(more...))
-	s.totals = append(s.totals, weighted{weight, c, err})
+	s.totals = append(s.totals, weighted{weight, more, c, err})
 	return c, err
 }
 
