@@ -25,7 +25,7 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || e == supposed || c.mayBeMisread(r) || l.hasDifferential() || holdsInOtherBase(l, r) {
+	if r == nil || e == supposed || c.mayBeMisread(r) || l.changesDifferential() || holdsInOtherBase(l, r) {
 		return false
 	}
 	for _, other := range l.readings {
@@ -142,14 +142,17 @@ func (c *checker) mayBeMisread(r *reading) bool {
 	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
 }
 
-// hasDifferential reports whether l relates differentials, whose meaning lies in a substitution.
-func (l *link) hasDifferential() bool {
-	for part := range expr.Eq(l.left(), l.right()).All() {
-		if isDifferential(part) {
-			return true
+// changesDifferential reports whether the sides of l have different differentials, whose relation lies in a substitution.
+func (l *link) changesDifferential() bool {
+	var found [2][]string
+	for i := range found {
+		for part := range l.sides[i].term.All() {
+			if isDifferential(part) {
+				found[i] = addNew(found[i], part.String())
+			}
 		}
 	}
-	return false
+	return len(unshared(found[0], found[1])) > 0
 }
 
 func isDifferential(t *expr.Term) bool { return t.Op() == expr.OpOpaque && t.Name() == `\mathrm{d}` }
