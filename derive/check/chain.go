@@ -58,6 +58,7 @@ func (c *checker) follow(s *statement) {
 	if s.sides[0].Text == "" && c.open != nil && s.formula.display {
 		continued := *c.open
 		ch, continued.statement = &continued, s
+		c.shorten(ch)
 	}
 	for i, sign := range s.Signs {
 		right := s.sides[i+1]
@@ -93,6 +94,19 @@ func (c *checker) follow(s *statement) {
 	c.conclude(ch)
 	if !s.attached && !s.cues.has(cueWhere) && s.formula.display {
 		c.open = ch
+	}
+}
+
+// shorten keeps a chain that goes on over many formulas from growing. The sides
+// between have had their values, and its last step comes to rest on those before.
+func (c *checker) shorten(ch *chain) {
+	if len(ch.equal) > 2 {
+		ch.equal = []*side{ch.equal[0], ch.last}
+	}
+	if from, last := ch.equalFrom+1, len(ch.steps)-1; last-from > factsKept {
+		step := c.step(ch.steps[last])
+		step.Uses = slices.Concat(step.Uses, ch.steps[from:last])
+		ch.steps = slices.Concat(ch.steps[:from], ch.steps[last:])
 	}
 }
 

@@ -125,6 +125,14 @@ func TestLettersDoNotMatter(t *testing.T) {
 	assert.Equal(t, verdicts(checked(t, derivation, check.Options{})), verdicts(checked(t, renamed, check.Options{})))
 }
 
+func TestALongChainKeepsWhatItRestsOn(t *testing.T) {
+	text := "$$ Q(t) = 2t $$\n$$ = t + t $$\n$$ = t - t $$\n" + strings.Repeat("$$ = 0 t $$\n", 100)
+	report := checked(t, text, check.Options{})
+	first := report.Unsupported(report.Results[len(report.Results)-1].Steps...)
+	require.NotNil(t, first)
+	assert.Equal(t, 3, first.Span.Line)
+}
+
 func BenchmarkDerivation(b *testing.B) {
 	for b.Loop() {
 		checked(b, derivation, check.Options{})

@@ -44,11 +44,11 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 	}
 	c.unsettled = append(c.unsettled, w)
 	c.report.Densities = append(c.report.Densities, Density{Step: f.steps[0], Name: name, Variable: variable, Parameters: w.parameters, Formula: formula})
-	if after != nil && !isProbability(name) {
+	if after != nil && (named || isWord(name) || ch.density) {
 		c.families[name] = []*law{w}
 	}
 	switch {
-	case labelled && !w.vector:
+	case labelled && subject != "" && !w.vector:
 		w.subject = letterOf(subject)
 	case w.vector:
 		c.setLaws(variable.Name()+"_", []*law{w})

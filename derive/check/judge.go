@@ -15,6 +15,9 @@ import (
 // whose sides agree numerically and again among those that cannot be evaluated.
 const maxProofs = 2
 
+// maxConfirmed is the size past which a claim with sums is not tried beyond the screen.
+const maxConfirmed = 120
+
 // A link is the claim that a sign makes.
 type link struct {
 	step     int
@@ -116,7 +119,7 @@ func (c *checker) try(l *link, r *reading) {
 	}
 	// Two points may agree by chance, and floating point cannot see a small difference between large numbers.
 	if r.screen == refute.Agrees && !r.claim.Uses(expr.OpIntegral, expr.OpLimit, expr.OpInf, expr.OpSimplex) && l.confirmed < maxProofs {
-		if c.search(r).Outcome == refute.Differs {
+		if isElementary(r.claim) && c.search(r).Outcome == refute.Differs || !isElementary(r.claim) && r.claim.Size() < maxConfirmed && !isBorneOut(r.trial) {
 			r.screen, r.partly = refute.Differs, !isClosed(r.claim) && r.anyReal == nil
 		} else {
 			l.confirmed++

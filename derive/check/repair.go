@@ -46,7 +46,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 		return len(unshared(atomsIn(r.left), atomsIn(r.right)))
 	}
 	readings := slices.DeleteFunc(slices.Clone(l.readings), func(r *reading) bool {
-		return r.doubtful || r.screen != refute.Differs || !isBalanced(l, r)
+		return r.doubtful || r.hunch || r.screen != refute.Differs || !isBalanced(l, r)
 	})
 	if len(readings) == 0 {
 		return nil
@@ -92,7 +92,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 	return mends
 }
 
-// isBorneOut tries a mended step at more points than the screen did.
+// isBorneOut tries a claim at more points than the screen did.
 func isBorneOut(t *trial) bool {
 	quick := models
 	quick.Quick = true

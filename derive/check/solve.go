@@ -14,13 +14,13 @@ const premisesKept = 3
 // offerPremise notes an equation from which a later row may follow.
 // One that the text sets up within the same chain stays the likelier.
 func (c *checker) offerPremise(l *link) {
-	at := len(c.equations)
-	for at > 0 && slices.Contains(l.premise, c.equations[at-1].step) {
-		if at--; slices.Equal(c.equations[at].sides, l.sides) {
-			return
-		}
+	last := len(c.equations) - 1
+	if last < 0 || c.equations[last].premise != nil || !slices.Contains(l.premise, c.equations[last].step) {
+		c.equations = appendBounded(c.equations, l)
+	} else if setUp := c.equations[last]; !slices.Equal(setUp.sides, l.sides) {
+		c.equations[last] = l
+		c.equations = appendBounded(c.equations, setUp)
 	}
-	c.equations = slices.Insert(c.equations[max(len(c.equations)-factsKept, 0):], at-max(len(c.equations)-factsKept, 0), l)
 }
 
 // premisesOf lists the equations from which l may follow, the likeliest first.

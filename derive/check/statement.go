@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -100,6 +101,10 @@ func (s *statement) makeSteps(report *Report) {
 		s.sides = append(s.sides, right)
 		if right.Doubts == nil { // it will not be read again, and its tokens are most of a book's memory
 			*right.Side = latex.Side{Term: right.Term, Err: right.Err, Span: right.Span, Text: right.Text}
+		}
+		if right.term != nil && right.term.Size() > maxSize {
+			message := fmt.Sprintf("it is larger than the limit of %d parts", maxSize)
+			right.term, right.Err = nil, &latex.Error{Span: right.Span, Kind: latex.OverLimit, Message: message}
 		}
 		fault := right.Err
 		if fault == nil && right.term != nil {
