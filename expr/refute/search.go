@@ -162,7 +162,7 @@ func (s *search) examine() bool {
 	case screened.status == undefined && s.problem.options.Lenient && (s.undefined != nil || s.result.Agreed > 0):
 		return false
 	case screened.status == undecided:
-		if s.doubts++; s.doubts > maxDoubts {
+		if s.doubts++; s.doubts > maxDoubts || s.problem.options.SpotCheck && s.result.Agreed > 0 && s.doubts > maxDoubts/4 {
 			s.unsettled = s.unsettled || s.result.Agreed == 0
 			return false
 		}
