@@ -83,6 +83,12 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	if f.doubtful = c.postponed[steps[0]]; f.doubtful && !isVariable(name.term) {
 		return
 	}
+	// "f(x) = 0" in passing is said of some x, and not of all.
+	inPart := !ch.formula.display || ch.next != nil && ch.next.attached
+	f.doubtful = f.doubtful || name.term.Op() == expr.OpApply && !isStatistic(name.term) && isClosed(value.term) && inPart &&
+		!ch.cues.has(cueLet) && first.Verdict == derive.Given && slices.ContainsFunc(name.term.Args(), func(arg *expr.Term) bool {
+		return arg.Op() == expr.OpSym && !c.random[arg.Name()]
+	})
 	c.remember(f)
 	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too
 		root := *f
