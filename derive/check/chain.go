@@ -151,6 +151,9 @@ func (c *checker) begin(ch *chain, l *link, last bool) {
 	switch {
 	case !fresh && !setting && c.examine(l):
 		c.accept(l)
+		if !isQuantity(head) && slices.ContainsFunc(slices.Concat(l.best.facts, l.best.extra), func(f *fact) bool { return f.supposed }) && c.premisesOf(ch, l) != nil {
+			c.step(l.step).Role, ch.solved = Solves, true
+		}
 	case isEquality(l.relation) && !setting && c.solve(ch, l):
 	case l.best != nil:
 	case c.substitute(ch, l):

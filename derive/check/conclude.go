@@ -45,7 +45,7 @@ func (c *checker) conclude(ch *chain) {
 		c.bind(ch, s, value, steps)
 	}
 	head, first := sides[0].term, c.step(steps[0])
-	if len(sides) > 1 && !first.Alarming() && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) &&
+	if len(sides) > 1 && !first.Alarming() && !c.postponed[steps[0]] && (ch.solved || isQuantity(head) || !first.Holds() || first.Uses != nil && ch.next != nil) && !c.isBrief(ch, head, value.term) &&
 		!(isVariable(head) && isClosed(value.term)) {
 		c.offerPremise(&link{step: steps[0], sides: []*side{sides[0], value}, premise: steps})
 	}

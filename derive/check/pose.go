@@ -46,10 +46,12 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 		return nil
 	}
 	terms = all.Args()
-	if len(terms) == 4 {
+	t.left, t.right = terms[0], terms[1]
+	if r.multiple != nil {
+		t.left, t.right = expr.Sub(terms[0], terms[1]), expr.Mul(r.multiple, expr.Sub(terms[2], terms[3]))
+	} else if len(terms) == 4 {
 		given = append(given, expr.Eq(terms[2], terms[3]))
 	}
-	t.left, t.right = terms[0], terms[1]
 	given = append(given, c.randomIn(all)...)
 	about := slices.Concat([]*expr.Term{all}, given)
 	for _, s := range l.sides {

@@ -20,11 +20,12 @@ const (
 
 // A reading is one way to take a step: how its notation is parsed, and which facts are written out in it.
 type reading struct {
-	doubts  [][]latex.Doubt // for each side, where it is parsed the other way
-	facts   []*fact
-	shunned []*fact
-	extra   []*fact // equations that serve as hypotheses
-	usual   bool    // each name has its latest meaning, or none
+	doubts   [][]latex.Doubt // for each side, where it is parsed the other way
+	facts    []*fact
+	shunned  []*fact
+	extra    []*fact    // equations that serve as hypotheses
+	multiple *expr.Term // for a row: the claim is that its sides differ by this multiple of the difference before
+	usual    bool       // each name has its latest meaning, or none
 
 	*trial
 	screen   refute.Outcome

@@ -6,6 +6,7 @@ import (
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
 )
 
 // premisesKept is how many earlier equations a row is tried against.
@@ -89,7 +90,7 @@ func (c *checker) solve(ch *chain, l *link) bool {
 		if c.opt.Strict && !starts && !c.isSound(row.premise) {
 			continue
 		}
-		if rows = append(rows, row); c.examine(row) {
+		if rows = append(rows, row); c.examine(row) || c.rearranges(row) {
 			c.accept(row)
 			if starts {
 				start.Role, start.Message = Assumes, "the equation being solved"
@@ -122,6 +123,31 @@ func (c *checker) solve(ch *chain, l *link) bool {
 		return true
 	}
 	ch.solved = ch.solved && !c.isFresh(l.left(), l.right())
+	return false
+}
+
+// rearranges proves a row that only moves terms and scales them by a number or by the count of a sum.
+// That is an identity, which can be checked where the equation before cannot be solved.
+func (c *checker) rearranges(row *link) bool {
+	if row.fullest() == nil || row.fullest().screen == refute.Differs {
+		return false
+	}
+	scales := []*expr.Term{expr.One, expr.Two, expr.Half}
+	for part := range row.fullest().claim.All() {
+		if part.Op() == expr.OpSum && part.Arg(2).Op() == expr.OpSym && len(scales) == 3 {
+			scales = append(scales, expr.Div(expr.One, part.Arg(2)), expr.Div(expr.Half, part.Arg(2)))
+		}
+	}
+	for _, r := range slices.Compact([]*reading{row.readings[0], row.fullest()}) {
+		for _, scale := range scales {
+			for _, multiple := range []*expr.Term{scale, expr.Neg(scale)} {
+				moved := &reading{facts: r.facts, multiple: multiple, screen: refute.Agrees}
+				if moved.trial = c.pose(row, moved, nil); moved.trial != nil && screen(moved.trial) == refute.Agrees {
+					return c.prove(row, moved)
+				}
+			}
+		}
+	}
 	return false
 }
 

@@ -167,7 +167,7 @@ func (t *text) readCues() {
 				sentence, begun = sentence.then(w.cue), true
 			}
 		}
-		if len(before) > 0 && before[len(before)-1].cue.has(cueFor) {
+		if len(before) > 0 && before[len(before)-1].cue.has(cueFor) && hasSign(f.piece.Text) {
 			sentence = sentence.then(cueIf)
 		}
 		if f.cues = sentence; f.display && !begun {
@@ -189,6 +189,13 @@ func (t *text) readCues() {
 			}
 		}
 	}
+}
+
+// hasSign tells "for x > 0", which opens a case, from "solve for x".
+func hasSign(tex string) bool {
+	return strings.ContainsAny(tex, "=<>≤≥≠∈") || slices.ContainsFunc([]string{`\in`, `\le`, `\ge`, `\ne`, `\lt`, `\gt`}, func(sign string) bool {
+		return strings.Contains(tex, sign)
+	})
 }
 
 func endsSentence(tex string) bool {

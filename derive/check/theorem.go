@@ -48,7 +48,7 @@ func (c *checker) isDerived(ch *chain) bool {
 		c.heads = map[[2]uint64]bool{}
 		for _, f := range c.formulas {
 			for _, s := range f.statements {
-				if !f.states && len(s.Signs) > 0 && s.sides[0].term != nil && !s.cues.has(cueIf) {
+				if !f.states && len(s.Signs) > 0 && s.sides[0].term != nil && (f.display || !s.cues.has(cueIf)) {
 					c.heads[[2]uint64{uint64(f.theorem), s.sides[0].term.Hash()}] = true
 				}
 			}
