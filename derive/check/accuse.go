@@ -71,7 +71,8 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && !c.isUndefinedAlone(r, result.Witness, e) || l.isRow() && c.isChoiceOfRoot(l, r):
 		return false
 	}
-	if e < announced && l.mends == nil && failsOnlyAtZero(r, result.Witness) {
+	renames := slices.ContainsFunc(l.mends, func(m *mend) bool { return m.from != "" })
+	if e < announced && (plain || !renames) && failsOnlyAtZero(r, result.Witness) {
 		return false
 	}
 	c.convict(l, r, result.Witness)

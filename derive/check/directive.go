@@ -86,7 +86,7 @@ func (c *checker) direct(f *formula) {
 
 func (c *checker) directive(f *formula) Directive {
 	name, rest := f.command()
-	return Directive{Span: f.whole(), Name: name, Words: strings.Fields(rest), Density: len(c.report.Densities) - 1}
+	return Directive{Span: f.whole(), Name: name, Words: strings.Fields(strings.ReplaceAll(rest, ",", " ")), Density: len(c.report.Densities) - 1}
 }
 
 func (c *checker) nameFunction(directive, f *formula) {

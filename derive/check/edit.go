@@ -185,6 +185,9 @@ func tokenEdits(l *link, r *reading) []candidate {
 			case err == nil && isSubscript(tokens, i):
 			case err == nil:
 				values := addNew([]string{strconv.Itoa(n + 1), strconv.Itoa(max(n-1, 0)), strconv.Itoa(2 * n), strconv.Itoa(n / 2)}, numbers...)
+				if i > 0 && tokens[i-1].text == "^" {
+					values = without(values, []string{"1"})
+				}
 				for _, value := range without(addNew(nil, values...), []string{t.text, "0"}) {
 					tiers[tier] = append(tiers[tier], swap(s, t, value))
 				}
@@ -211,6 +214,12 @@ func tokenEdits(l *link, r *reading) []candidate {
 						tiers[at] = append(tiers[at], edit)
 					} else {
 						tiers[min(at+1, 3)] = append(tiers[min(at+1, 3)], edit)
+					}
+				}
+				if i > 0 && (tokens[i-1].text == "+" || tokens[i-1].text == "-") {
+					for _, coefficient := range []string{"2", "3"} {
+						edit := candidate{changes: []change{{s, t.start, t.start, coefficient}}, summary: "write " + coefficient + t.text + " for " + t.text}
+						tiers[2] = append(tiers[2], edit)
 					}
 				}
 				if i > 0 && i+1 < len(tokens) && strings.Contains(`( {`, tokens[i-1].text) && strings.Contains(`) }`, tokens[i+1].text) {

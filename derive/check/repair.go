@@ -129,7 +129,9 @@ func (c *checker) offerRepairs() {
 // size counts the tokens that an edit writes or removes, apart from those of layout.
 func (c candidate) size() int {
 	count := func(text string) int {
-		return len(slices.DeleteFunc(tokensOf(text), func(t token) bool { return slices.Contains([]string{"{", "}", `\cdot`, `\left`, `\right`}, t.text) }))
+		return len(slices.DeleteFunc(tokensOf(text), func(t token) bool {
+			return slices.Contains([]string{"{", "}", "^", `\cdot`, `\left`, `\right`}, t.text)
+		}))
 	}
 	size := 0
 	for _, change := range c.changes {
