@@ -3,6 +3,7 @@ package latex
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -19,6 +20,10 @@ func (t *tidier) font(command string, raw []token, whole token) {
 	}
 	if command == `\mathrm` && isLinkWord(words(raw)) {
 		t.emit(kindProse, words(raw), whole)
+		return
+	}
+	if command == `\mathrm` && isAccentedName(raw) {
+		t.emit(kindWord, `\mathrm{`+words(raw)+"}", whole)
 		return
 	}
 	start, pending := len(t.out), t.pending
@@ -72,6 +77,17 @@ func isPlainWord(tokens []token) bool {
 	})
 }
 
+// isAccentedName reports whether tokens spell a capitalised name such as Fréchet or Lévy.
+func isAccentedName(raw []token) bool {
+	if !slices.ContainsFunc(raw, func(t token) bool { return t.text != "" && t.text[0] >= utf8.RuneSelf }) {
+		return false
+	}
+	name := words(raw)
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first) && !isLinkWord(name) && utf8.RuneCountInString(name) > 3 &&
+		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.Is(unicode.Latin, r) && r != '-' })
+}
+
 // Bold is the name of the vector whose members are the family name: \mathbf{x} for x, \boldsymbol{\mu} for \mu.
 func Bold(name string) string {
 	if len(name) == 1 {
@@ -103,7 +119,7 @@ func (t *tidier) text(command string, raw []token, whole token) {
 	case isName && command == `\textbf`:
 		t.font(`\mathbf`, raw, whole)
 		return
-	case isName:
+	case isName || isAccentedName(raw):
 		t.font(`\mathrm`, raw, whole)
 		return
 	}

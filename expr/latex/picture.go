@@ -136,12 +136,16 @@ func (w *texWriter) text(text string) {
 }
 
 // Text writes the picture on one line for a terminal, with Unicode for what has a character.
-func (p Picture) Text() string { return strings.Join(strings.Fields(p.root.plain()), " ") }
+func (p Picture) Text() string {
+	return strings.NewReplacer("( ", "(", " )", ")", " ,", ",").Replace(strings.Join(strings.Fields(p.root.plain()), " "))
+}
 
 func (x *box) plain() string {
 	parts := make([]string, len(x.children))
 	for i, child := range x.children {
-		parts[i] = child.plain()
+		if parts[i] = child.plain(); i > 0 && strings.HasPrefix(parts[i], "(") && strings.Contains(x.children[i-1].attributes, `rspace="0.12em"`) {
+			parts[i-1] = strings.TrimRight(parts[i-1], " ") // a function and its bracket
+		}
 	}
 	operand := func(i int) string {
 		text := strings.TrimSpace(parts[i])
@@ -152,13 +156,18 @@ func (x *box) plain() string {
 	}
 	script := func(mark string, i int) string {
 		if text := strings.Join(strings.Fields(parts[i]), ""); strings.Trim(text, "′") != "" {
-			return plainScript(mark, text)
+			if text = plainScript(mark, text); mark == "^" && strings.HasPrefix(text, mark) {
+				text += " " // so that the next letter is not taken for more of the exponent
+			}
+			return text
 		}
 		return parts[i]
 	}
 	switch {
 	case x.tag == "mspace":
 		return " "
+	case x.tag == "mo" && strings.Contains(x.attributes, `lspace="0.`): // a function's name, or the bar of a condition
+		return " " + x.text + " "
 	case x.tag == "mo" && (x.tex == "," || x.tex == ";" || strings.Contains(x.attributes, "em")):
 		return x.text + " "
 	case x.tag == "mo" && x.attributes == "" && x.tex != "" && x.tex != "!" && x.tex != ".":
