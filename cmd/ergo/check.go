@@ -60,5 +60,5 @@ text files. A folder stands for the documents in it, and - for standard input.`,
 }
 
 func languageFlag(cmd *cobra.Command) *string {
-	return choiceFlag(cmd, "lang", "language of rule names and labels in an explanation or HTML report", string(report.English), string(report.Japanese))
+	return choiceFlag(cmd, "lang", "language of an explanation or HTML report", string(report.English), string(report.Japanese))
 }

@@ -1,6 +1,11 @@
 package report
 
 import (
+	_ "embed"
+	"regexp"
+	"strings"
+	"sync"
+
 	"github.com/ergo/ergo/derive"
 )
 
@@ -35,4 +40,52 @@ func (l Language) verdict(v derive.Verdict) string {
 
 func (l Language) meaning(v derive.Verdict) string {
 	return l.pick(verdictWords[v].meaning, verdictWords[v].japaneseMeaning)
+}
+
+//go:embed japanese.txt
+var japanesePhrases string
+
+// A phrase is one of the checker's messages, with a group for each part that varies.
+type phrase struct {
+	english  *regexp.Regexp
+	japanese string
+}
+
+var phrases = sync.OnceValue(func() (all []phrase) {
+	var english *regexp.Regexp
+	for line := range strings.SplitSeq(japanesePhrases, "\n") {
+		switch line = strings.TrimSpace(line); {
+		case line == "" || line[0] == '#':
+		case english == nil:
+			english = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(line), "%s", "(.+?)") + "$")
+		default:
+			all, english = append(all, phrase{english, line}), nil
+		}
+	}
+	return all
+})
+
+// say puts a message of the checker into the language. One with no translation stays in English.
+func (l Language) say(message string) string {
+	if message = oneLine(message); l != Japanese {
+		return message
+	}
+	const nesting = 3 // as in "cannot read the left side: unknown command …: did you mean …?"
+	return translate(message, nesting)
+}
+
+func translate(message string, depth int) string {
+	if depth == 0 {
+		return message
+	}
+	for _, p := range phrases() {
+		if parts := p.english.FindStringSubmatch(message); parts != nil {
+			var pairs []string
+			for i, part := range parts[1:] {
+				pairs = append(pairs, "$"+string(rune('1'+i)), translate(part, depth-1))
+			}
+			return strings.NewReplacer(pairs...).Replace(p.japanese)
+		}
+	}
+	return message
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ergo/ergo/derive/check"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
 	"github.com/ergo/ergo/rules"
 )
 
@@ -72,10 +73,28 @@ func provisos(step *check.Step, lang Language) []note {
 // evidence is what a step's message leaves unsaid.
 func evidence(step *check.Step) []note {
 	notes := provisos(step, English)
-	if w := step.Witness; w != nil && !strings.Contains(step.Message, w.String()) {
+	if _, told := withoutWitness(step); step.Witness != nil && !told {
 		notes = append(notes, counterexample(step, English))
 	}
 	return notes
+}
+
+// withoutWitness is the step's message with its counterexample cut out, and whether it had one.
+// The point is found by its place, since a message may spell the names in LaTeX or in Unicode.
+func withoutWitness(step *check.Step) (string, bool) {
+	if step.Witness == nil {
+		return step.Message, false
+	}
+	outcome := *step.Witness
+	outcome.Point = refute.Point{}
+	before, after, found := strings.Cut(" "+step.Message, outcome.String())
+	if !found {
+		return step.Message, false
+	}
+	if at := strings.LastIndex(before, " at "); at >= 0 && len(step.Witness.Point.Assignments()) > 0 {
+		before = before[:at]
+	}
+	return strings.Trim(before, ":, ") + after, true
 }
 
 func counterexample(step *check.Step, lang Language) note {
@@ -91,7 +110,7 @@ func counterexample(step *check.Step, lang Language) note {
 	if w.Left == "" && w.Undefined == "" {
 		outcome = lang.pick("a false claim", "主張は成り立ちません")
 	} else if w.Undefined != "" {
-		outcome = lang.pick("no value: ", "値が定まりません：") + w.Undefined
+		outcome = lang.pick("no value: ", "値が定まりません：") + lang.say(w.Undefined)
 	}
 	return note{lang.pick("counterexample", "反例"), append(runs, words(outcome))}
 }

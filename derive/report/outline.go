@@ -132,6 +132,13 @@ func (o *outliner) formula(piece *document.Piece) {
 		}
 	}
 	if claims {
+		// Broken notation has its own row, so a sign that it leaves unread needs none.
+		broken := func(i int) bool { return o.Steps[i].Verdict == derive.Malformed && o.Steps[i].Relation == "" }
+		if !piece.Display && slices.ContainsFunc(steps, broken) {
+			steps = slices.DeleteFunc(slices.Clone(steps), func(i int) bool {
+				return o.Steps[i].Verdict == derive.Open && (o.Steps[i].Left == nil || o.Steps[i].Right == nil)
+			})
+		}
 		for _, i := range steps {
 			b.rows = append(b.rows, o.row(i, piece, i == steps[0]))
 		}
@@ -143,7 +150,7 @@ func (o *outliner) row(i int, piece *document.Piece, first bool) row {
 	step := &o.Steps[i]
 	r := row{step: step, steps: []int{i}}
 	for n, repair := range step.Repairs {
-		fix := note{o.lang.pick("fix", "修正案"), []run{words(repair.Summary)}}
+		fix := note{o.lang.pick("fix", "修正案"), []run{words(o.lang.say(repair.Summary))}}
 		if n > 0 {
 			fix.label = o.lang.pick("or", "別の修正案")
 		}
@@ -207,14 +214,13 @@ func (r row) reason(lang Language) string {
 	if used, _ := rulesOf(r.step.Theorems...); len(used) > 0 {
 		return ruleNote("", used, lang).plain()
 	}
-	if w := r.step.Witness; w != nil && strings.Contains(r.step.Message, w.String()) {
+	message, _ := withoutWitness(r.step)
+	switch said := lang.say(message); {
+	case said == "":
 		return lang.meaning(r.step.Verdict)
+	case lang == Japanese && said == oneLine(message):
+		return lang.meaning(r.step.Verdict) + "（" + said + "）"
+	default:
+		return said
 	}
-	if lang == English {
-		return oneLine(headline(r.step))
-	}
-	if r.step.Verdict == derive.Open || r.step.Verdict == derive.Malformed {
-		return lang.meaning(r.step.Verdict) + "（" + oneLine(r.step.Message) + "）"
-	}
-	return lang.meaning(r.step.Verdict)
 }
