@@ -1,19 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/document"
@@ -68,59 +60,4 @@ A batch is JSON Lines, each {"id": ..., "assume": [TEX, ...], "claim": TEX}.`,
 		return cmp.Or(out.Flush(), err, status)
 	}
 	return cmd
-}
-
-// A query is one line of a batch.
-type query struct {
-	ID     json.RawMessage
-	Assume []string
-	Claim  string
-}
-
-// eachQuery reads a batch. A bad line is reported and the rest go on. Answers
-// are flushed before each wait for input, so another program can converse through pipes.
-func eachQuery(path string, answers *bufio.Writer, decide func(document.Span, query) error) (status error) {
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return err
-		}
-		defer file.Close()
-	}
-	lines := bufio.NewScanner(transform.NewReader(flushingReader{file, answers}, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(make([]byte, 64<<10), document.MaxSize)
-	n, claims := 1, 0
-	for ; lines.Scan(); n++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		claims++
-		var q query
-		if err := json.Unmarshal(lines.Bytes(), &q); err != nil || q.Claim == "" {
-			complain(fmt.Errorf(`%s:%d: want {"id": ..., "assume": [TEX, ...], "claim": TEX}: %w`, path, n, cmp.Or(err, errors.New("there is no claim"))))
-			status = errUnreadable
-		} else if err := decide(document.Span{File: path, Line: n, EndLine: n, Column: 1}, q); err != nil {
-			return err
-		}
-	}
-	switch {
-	case lines.Err() != nil:
-		return fmt.Errorf("%s:%d: %w", path, n, lines.Err())
-	case claims == 0:
-		return fmt.Errorf("%s: %w", path, document.ErrEmpty)
-	}
-	return status
-}
-
-type flushingReader struct {
-	io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(p []byte) (int, error) {
-	if err := r.out.Flush(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(p)
 }
