@@ -29,6 +29,9 @@ type Options struct {
 	// Package names the package if Dir holds no Go file yet. If it is empty too, the name comes from Dir.
 	Package string
 	Rules   *rules.Set // nil for the built-in rules
+	Reading document.Options
+	// Warn, if set, is told in order of what was not read, such as a missing \input file.
+	Warn func(document.Warning)
 }
 
 // A File is a generated file that has not been written yet.
@@ -59,9 +62,14 @@ func Generate(paths []string, opt Options) ([]File, error) {
 	pkg := cmp.Or(existing.name, opt.Package, packageNameFor(dir))
 	var all sync.WaitGroup
 	for _, j := range jobs {
-		all.Go(func() { j.files, j.err = j.run(pkg, opt.Rules) })
+		all.Go(func() { j.files, j.err = j.run(pkg, opt) })
 	}
 	all.Wait()
+	for _, j := range jobs {
+		for i := 0; opt.Warn != nil && i < len(j.warnings); i++ {
+			opt.Warn(j.warnings[i])
+		}
+	}
 	if err := errors.Join(mapped(jobs, func(j *job) error { return j.err })...); err != nil {
 		return nil, err
 	}
@@ -98,14 +106,21 @@ type job struct {
 	named      bool // by the user, and not found in a directory
 	code, test string
 	files      []File
+	warnings   []document.Warning
 	err        error
 }
 
 func listJobs(paths []string, dir string) ([]*job, error) {
 	var jobs []*job
+	seen := map[string]bool{}
+	add := func(path string, named bool) {
+		if clean := filepath.Clean(path); !seen[clean] {
+			seen[clean], jobs = true, append(jobs, &job{path: path, named: named})
+		}
+	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			jobs = append(jobs, &job{path: path, named: true}) // reading it will tell what is wrong
+			add(path, true) // reading it will tell what is wrong
 			continue
 		}
 		entries, err := os.ReadDir(path)
@@ -113,17 +128,19 @@ func listJobs(paths []string, dir string) ([]*job, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if !entry.IsDir() && document.Recognized(entry.Name()) {
-				jobs = append(jobs, &job{path: filepath.Join(path, entry.Name())})
+			if !entry.IsDir() && document.Recognized(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+				add(filepath.Join(path, entry.Name()), false)
 			}
 		}
 	}
 	writers := map[string]string{}
 	for _, j := range jobs {
-		// The go command ignores a file whose name starts with a dot or an underscore,
-		// refuses one that starts with a sign, and reads what follows a dot as the extension.
+		// The go command ignores a file whose name starts with a dot or an underscore, reads what
+		// follows a dot as the extension, and refuses a module that has most other signs in a name.
 		stem := strings.TrimSuffix(filepath.Base(j.path), filepath.Ext(j.path))
-		stem = cmp.Or(strings.ReplaceAll(strings.TrimLeftFunc(stem, notAlphanumeric), ".", "_"), "model")
+		stem = cmp.Or(strings.Join(strings.FieldsFunc(strings.TrimLeftFunc(stem, notAlphanumeric), func(r rune) bool {
+			return notAlphanumeric(r) && r != '-'
+		}), "_"), "model")
 		j.code, j.test = filepath.Join(dir, stem+"_ergo.go"), filepath.Join(dir, stem+"_ergo_test.go")
 		if other, ok := writers[strings.ToLower(j.code)]; ok {
 			return nil, fmt.Errorf("%s and %s would both write %s: rename one", other, j.path, j.code)
@@ -133,12 +150,16 @@ func listJobs(paths []string, dir string) ([]*job, error) {
 	return jobs, nil
 }
 
-func (j *job) run(pkg string, set *rules.Set) ([]File, error) {
-	doc, err := document.Read(j.path, document.Options{})
+func (j *job) run(pkg string, opt Options) ([]File, error) {
+	doc, err := document.Read(j.path, opt.Reading)
+	if !j.named && errors.Is(err, document.ErrEmpty) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.Build(doc, check.Options{Rules: set})
+	j.warnings = doc.Warnings
+	m, err := model.Build(doc, check.Options{Rules: opt.Rules})
 	if err != nil {
 		return nil, &UnprovedError{err}
 	}

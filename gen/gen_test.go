@@ -135,3 +135,10 @@ func BenchmarkLibrary(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestLineEndsOfACheckoutAreNotStale(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a_ergo.go")
+	require.NoError(t, os.WriteFile(path, []byte("package a\r\n"), 0o666))
+	assert.Empty(t, Stale([]File{{path, []byte("package a\n")}}))
+	assert.Equal(t, []string{path}, Stale([]File{{path, []byte("package b\n")}}))
+}

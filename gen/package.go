@@ -69,7 +69,10 @@ func (p *goPackage) add(j *job) error {
 			return err
 		}
 		for _, name := range declarations(file) {
-			if other, ok := p.declared[name]; ok {
+			switch other, ok := p.declared[name]; {
+			case ok && strings.HasSuffix(other, "_ergo.go"):
+				return fmt.Errorf("%s would declare %s, as %s does: rename one of them, or delete that file and its test if its document is gone", j.path, name, other)
+			case ok:
 				return fmt.Errorf("%s would declare %s, as %s does: rename one of them", j.path, name, other)
 			}
 			p.declared[name] = j.path
@@ -115,10 +118,11 @@ func packageNameFor(dir string) string {
 }
 
 // Stale lists the paths of the files whose contents on disk are missing or differ.
+// Line ends do not count, since git may change them on checkout.
 func Stale(files []File) []string {
 	var stale []string
 	for _, f := range files {
-		if data, err := os.ReadFile(f.Path); err != nil || !bytes.Equal(data, f.Data) {
+		if data, err := os.ReadFile(f.Path); err != nil || !bytes.Equal(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), f.Data) {
 			stale = append(stale, f.Path)
 		}
 	}

@@ -29,10 +29,18 @@ type checker struct {
 
 func newChecker(cmd *cobra.Command) *checker {
 	c := &checker{}
-	cmd.Flags().StringArrayVar(&c.reading.Preamble, "preamble", nil, "take macros from `FILE` first (repeatable)")
-	cmd.Flags().StringVar(&c.reading.Encoding, "encoding", "", "read files in `NAME`, such as shift_jis (default UTF-8, or as a byte order mark says)")
+	readingFlags(cmd, &c.reading)
 	cmd.Flags().StringVar(&c.stdinName, "stdin-name", "stdin", "the file `NAME` for standard input, whose extension gives the format")
 	return c
+}
+
+func readingFlags(cmd *cobra.Command, reading *document.Options) {
+	cmd.Flags().StringArrayVar(&reading.Preamble, "preamble", nil, "take macros from `FILE` first (repeatable)")
+	cmd.Flags().StringVar(&reading.Encoding, "encoding", "", "read files in `NAME`, such as shift_jis (default UTF-8, or as a byte order mark says)")
+}
+
+func warn(w document.Warning) {
+	fmt.Fprintln(os.Stderr, report.Printable(fmt.Sprintf("%v: warning: %s", w.Span, w.Message)))
 }
 
 // A job is a file to check.
@@ -150,7 +158,7 @@ func (c *checker) each(cmd *cobra.Command, paths []string, use func(report.File)
 				c.fail(o.err)
 			default:
 				for _, w := range o.file.Warnings {
-					fmt.Fprintln(os.Stderr, report.Printable(fmt.Sprintf("%v: warning: %s", w.Span, w.Message)))
+					warn(w)
 				}
 				err = use(o.file)
 			}

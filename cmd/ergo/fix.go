@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,9 +78,5 @@ func shownSafely(patch string) string {
 	if !isTerminal(os.Stdout) {
 		return patch
 	}
-	var b strings.Builder
-	for line := range strings.Lines(patch) {
-		b.WriteString(report.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n")
-	}
-	return b.String()
+	return printable(patch)
 }

@@ -25,20 +25,20 @@ gen points at it and writes nothing.`,
   //go:generate go tool ergo gen model.md`,
 		Args: needs("a document"),
 	}
-	dir := cmd.Flags().StringP("output", "o", "", "write into the package in `DIR`, and not the current one")
+	opt := gen.Options{Warn: warn}
+	readingFlags(cmd, &opt.Reading)
+	cmd.Flags().StringVarP(&opt.Dir, "output", "o", "", "write into the package in `DIR`, and not the current one")
 	check := cmd.Flags().Bool("check", false, "write nothing, and fail if a generated file is missing or stale")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		set, err := loadRules(cmd)
-		if err != nil {
+	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
+		if opt.Rules, err = loadRules(cmd); err != nil {
 			return err
 		}
-		opt := gen.Options{Dir: *dir, Rules: set}
-		if *dir == "" {
+		if opt.Dir == "" {
 			opt.Package = os.Getenv("GOPACKAGE") // set by go generate
 		}
 		files, err := gen.Generate(paths, opt)
 		if _, ok := errors.AsType[*gen.UnprovedError](err); ok {
-			fmt.Fprintln(cmd.ErrOrStderr(), err)
+			fmt.Fprintln(cmd.ErrOrStderr(), printable(err.Error()))
 			return errFindings
 		}
 		if err != nil {
@@ -48,7 +48,7 @@ gen points at it and writes nothing.`,
 			return gen.Write(files)
 		}
 		for _, path := range gen.Stale(files) {
-			fmt.Fprintf(cmd.ErrOrStderr(), "%s:1:1: out of date: run ergo gen without --check\n", path)
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s:1:1: out of date: run ergo gen without --check\n", printable(path))
 			err = errFindings
 		}
 		return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -89,7 +90,7 @@ func listRules(cmd *cobra.Command, _ []string) error {
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, r := range set.All() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", r.ID, ruleKind(set, r), r.Name("en"))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", r.ID, ruleKind(set, r), printable(r.Name("en")))
 	}
 	return table.Flush()
 }
@@ -122,7 +123,7 @@ func showRule(out io.Writer, set *rules.Set, r *rules.Rule) error {
 	fmt.Fprintf(out, "rule %s (%s)\n", r.ID, ruleKind(set, r))
 	field := func(key, value string) {
 		if value != "" {
-			fmt.Fprintf(out, "  %s: %s\n", key, value)
+			fmt.Fprintf(out, "  %s: %s\n", key, printable(value))
 		}
 	}
 	formulas := func(key string, terms ...*expr.Term) {
@@ -160,6 +161,9 @@ func testRules(cmd *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
+	if len(files) > 0 && len(reports) == 0 {
+		return fmt.Errorf("%s: there is no rule to test; each starts with a line `rule ID`", strings.Join(files, ", "))
+	}
 	if len(files) == 0 {
 		for _, r := range rules.Builtin().All() {
 			reports = append(reports, ruletest.Check(rules.Builtin(), r))
@@ -168,7 +172,7 @@ func testRules(cmd *cobra.Command, files []string) error {
 	out, failed := cmd.OutOrStdout(), 0
 	for _, report := range reports {
 		for _, failure := range report.Failures {
-			fmt.Fprintln(out, failure)
+			fmt.Fprintln(out, printable(fmt.Sprint(failure)))
 		}
 		switch r := report.Rule; {
 		case len(report.Failures) > 0:
