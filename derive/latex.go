@@ -20,7 +20,7 @@ func Prove(claim string, assume ...string) (Result, error) {
 	return Prover{}.Decide(goal, given...), nil
 }
 
-// Read reads a claim and its assumptions. What is assumed of x_n is assumed for every index.
+// Read reads a claim and its assumptions. What is assumed of x_n is assumed for every index, unless n is given a value.
 // A name such as μ₀ is a symbol of its own, unless an index of μ is bound from 0 or below or shifted down.
 func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, err error) {
 	if given, err = latex.Assumptions(assume...); err != nil {
@@ -40,6 +40,12 @@ func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, 
 		return t
 	})
 	given = slices.Clone(all.Arg(0).Args())
+	for i, prop := range given {
+		fixes := func(other *expr.Term) bool { return other.Op() == expr.OpEq && other.Arg(0).Equal(expr.Sym(prop.Name())) }
+		if prop.Op() == expr.OpForAll && expr.ForEveryIndex(prop.Body()).Equal(prop) && slices.ContainsFunc(given, fixes) {
+			given[i] = prop.Body()
+		}
+	}
 	return underBinders(all.Arg(1), given), append(given, randomVariables(all)...), nil
 }
 

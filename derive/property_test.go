@@ -48,6 +48,16 @@ func TestNormalFormsHaveTheValueOfTheirTerms(t *testing.T) {
 	})
 }
 
+func TestLimitsIntegralsAndDerivativesHaveTheirValues(t *testing.T) {
+	forRandom(t, func(g *generator, given []*expr.Term) bool {
+		_, result := derive.Prover{}.Evaluate(g.analytic(), given...)
+		if result.Verdict.Holds() {
+			assertUnrefuted(t, result.Theorem)
+		}
+		return result.Verdict.Holds()
+	})
+}
+
 func TestProvedSignsAreTrue(t *testing.T) {
 	forRandom(t, func(g *generator, given []*expr.Term) (applied bool) {
 		a, b := g.term(3), pick(g, expr.Zero, g.term(2))

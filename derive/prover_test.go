@@ -104,3 +104,14 @@ func TestARulesDerivativeDoesNotSeeThroughDefinitions(t *testing.T) {
 	assert.Equal(t, derive.Proved, derive.Prover{}.By(step, given[:2]...).Verdict)
 	assert.Equal(t, derive.Open, derive.Prover{}.By(step, given...).Verdict)
 }
+
+func TestTrueClaimsAreNotCalledWrong(t *testing.T) {
+	for _, text := range []string{
+		`|- \lim_{y \to \infty} (1/y + 10^{-12} \log\log\log\log y) = \infty`,
+		`x > 2 |- \frac{x^2 - 2}{x - \sqrt{2}} = x + \sqrt{2}`,
+		`x \in \mathbb{Z} |- \tan x \cos x = \sin x`,
+	} {
+		claim, given := read(t, text)
+		assert.NotEqual(t, derive.Wrong, derive.Prover{}.Decide(claim, given...).Verdict, text)
+	}
+}

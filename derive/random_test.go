@@ -79,3 +79,18 @@ func (g *generator) term(depth int) *expr.Term {
 	defer func() { g.bound = g.bound[:len(g.bound)-1] }()
 	return expr.New(pick(g, expr.OpSum, expr.OpSum, expr.OpProd), index, sub(), from, to)
 }
+
+// analytic is a limit, an integral or a derivative at a point. Its variable shadows y, of which something is assumed.
+func (g *generator) analytic() *expr.Term {
+	y := expr.Sym("y")
+	body := pick(g, expr.Mul, expr.Add)(g.term(2), pick(g, y, expr.Exp(expr.Neg(y)), expr.Pow(y, g.leaf()), expr.Pow(g.leaf(), y), expr.Log(y)))
+	point := func() *expr.Term {
+		return pick(g, expr.Zero, expr.Zero, expr.One, expr.Int(-1), expr.Sym("x"), expr.Sym("n"))
+	}
+	return pick(g,
+		expr.Limit("y", expr.Inf, 0, body),
+		expr.Limit("y", point(), g.Int64N(3)-1, body),
+		expr.Integral("y", point(), pick(g, point(), expr.Inf), body),
+		expr.At("y", point(), expr.Deriv(body, y)),
+	)
+}

@@ -200,17 +200,25 @@ func (e *evaluator[N]) approach(t *expr.Term, side, offset int64) (value N, defi
 		e.bits += uint(9 * k)
 	}
 	to, _ := e.end(t.Arg(1))
-	var values [3]N
-	for i := range int64(len(values)) {
-		distance := e.real(1).Scale(k * (i + 1)).Add(e.real(float64(offset)))
+	at := func(bits int64) N {
+		distance := e.real(1).Scale(bits).Add(e.real(float64(offset)))
 		if to.infinite == 0 {
 			distance = e.real(1).Div(distance)
 		}
-		values[i] = e.with(t.Name(), to.value.Add(distance.Mul(e.real(float64(side)))), t.Body())
+		return e.with(t.Name(), to.value.Add(distance.Mul(e.real(float64(side)))), t.Body())
 	}
-	early, late := values[1].Sub(values[0]), values[2].Sub(values[1])
-	if signOf(late) != 0 && late.Log2() > early.Log2()-float64(k)/4 {
+	settles := func(first, step int64) (last N, ok bool) {
+		a, b, c := at(first), at(first+step), at(first+2*step)
+		early, late := b.Sub(a), c.Sub(b)
+		return c.Widen(late.Scale(2)), signOf(late) == 0 || !(late.Log2() > early.Log2()-float64(k)/4)
+	}
+	value, ok := settles(k, k)
+	defined = e.fault == nil
+	if ok && e.rigorous && value.Finite() {
+		_, ok = settles(6*k, k) // a part that dies away may have hidden one that grows slowly
+	}
+	if !ok {
 		return e.unknown(), true
 	}
-	return values[2].Widen(late.Scale(2)), e.fault == nil
+	return value, defined
 }

@@ -78,6 +78,9 @@ func (sc *Scope) Under(t *expr.Term, work func(inner *Scope)) {
 		default:
 			note.Prop = expr.ForAll(t.Name(), expr.Implies(expr.And(sc.Range(t)...), note.Prop))
 		}
+		if prop := note.Prop; prop != nil && prop.Op() == expr.OpForAll && prop.Name()[0] == '#' { // a canonical name is not for readers
+			note.Prop = expr.Rename(prop, expr.Fresh("k", prop))
+		}
 		sc.Keep(note)
 	}
 	if err != nil {
