@@ -69,6 +69,12 @@ func (m *machine) builtin(name string, e *ast.CallExpr) value {
 		panic(panicking{m.obstacle(e, "").Pos})
 	case "len":
 		return as[slice](m, m.eval(e.Args[0]), e.Args[0]).length
+	case "make":
+		if s, ok := m.info().TypeOf(e).Underlying().(*types.Slice); ok {
+			length := m.term(e.Args[1])
+			m.require(expr.Le(expr.Zero, length), e, "the length in %s is not negative")
+			return m.made(length, func(*expr.Term) value { return zero(s.Elem()) })
+		}
 	case "min", "max":
 		result := m.term(e.Args[0])
 		for _, arg := range e.Args[1:] {
@@ -180,7 +186,11 @@ func (m *machine) known(f *types.Func, receiver value, args []value, e *ast.Call
 			result = signed(x(0), div(expr.Pi, expr.Two))
 		}
 	case "slices.Clone":
-		result = args[0]
+		s := as[slice](m, args[0], e)
+		if m.stores > 0 {
+			m.refuse(e, "the copy of a slice that may be written")
+		}
+		result = s
 	case "slices.Max", "slices.Min":
 		result = m.unknown(m.obstacle(e, "the call of %s", name))
 	case "slices.ContainsFunc":

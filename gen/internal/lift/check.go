@@ -21,8 +21,29 @@ type Fault struct {
 }
 
 // Check proves the claim on every path, and returns nil if it can. It prefers a counterexample to any other fault.
-func (c *Claim) Check() (first *Fault) {
-	m := &machine{Claim: c, unknowns: map[string]Obstacle{}, answers: map[string]bool{}, domains: map[string][]*expr.Term{}}
+func (c *Claim) Check() *Fault {
+	fault := c.check(nil)
+	// With short slices and small counts every loop unrolls. That proves nothing, but may refute.
+	for size := int64(1); fault != nil && !fault.Differs && c.Runtime == nil && size <= 3; size++ {
+		small, fixed := *c, expr.Bindings{}
+		for _, fact := range c.Given {
+			if fact.Op() == expr.OpInteger && fact.Arg(0).Op() == expr.OpSym {
+				fixed[fact.Arg(0).Name()] = expr.Int(size)
+				small.Given = append(slices.Clip(small.Given), expr.Eq(fact.Arg(0), expr.Int(size)))
+			}
+		}
+		if len(fixed) == 0 {
+			break
+		}
+		if found := small.check(fixed); found != nil && found.Differs {
+			return found
+		}
+	}
+	return fault
+}
+
+func (c *Claim) check(fixed expr.Bindings) (first *Fault) {
+	m := &machine{Claim: c, fixed: fixed, unknowns: map[string]Obstacle{}, answers: map[string]bool{}, domains: map[string][]*expr.Term{}}
 	for _, p := range m.paths() {
 		fault := m.judge(p)
 		if fault == nil || !fault.Differs && m.excluded(p.when) {
@@ -63,7 +84,7 @@ func (m *machine) judge(p path) *Fault {
 		for _, at := range refute.Sample(given, 1, slices.DeleteFunc([]*expr.Term{p.got, p.want}, func(t *expr.Term) bool { return !isFinite(t) })...) {
 			return differs(p, at, valueAt(p.got, at), valueAt(p.want, at))
 		}
-	} else if w := refute.Search(claim, given, refute.Options{}).Witness; w != nil {
+	} else if w := refute.Search(claim, given, refute.Options{Literal: true}).Witness; w != nil {
 		return differs(p, w.Point, cmp.Or(w.Left, valueAt(p.got, w.Point)), cmp.Or(w.Right, valueAt(p.want, w.Point)))
 	} else if result := m.Prover.Prove(claim, given...); result.Verdict == derive.Conditional {
 		reason = "the proof also needs " + latex.Unicode(expr.And(result.Conditions...))
@@ -132,6 +153,14 @@ const maxSplits = 5
 func (m *machine) provesByCases(claim *expr.Term, given []*expr.Term, splits int) bool {
 	if m.proves(claim, given) {
 		return true
+	}
+	// A path on which a loop does not run often leaves its count one value.
+	for _, name := range expr.FreeSymbols(claim) {
+		for _, n := range []*expr.Term{expr.Zero, expr.One} {
+			if x := expr.Sym(name); m.Prover.Scope(given...).Holds(expr.And(expr.Le(x, n), expr.Le(n, x))) {
+				return m.provesByCases(claim.With(name, n), slices.Clone(expr.Call(expr.OpAnd, given...).With(name, n).Args()), splits)
+			}
+		}
 	}
 	part, condition, yes, no := branch(claim)
 	if part == nil || splits == 0 || claim.Uses(expr.OpSum, expr.OpProd, expr.OpIntegral, expr.OpLimit, expr.OpDeriv) ||

@@ -46,9 +46,7 @@ func (m *machine) eval(e ast.Expr) value {
 	case *ast.BinaryExpr:
 		return m.binary(e)
 	case *ast.IndexExpr:
-		s, i := as[slice](m, m.eval(e.X), e.X), m.term(e.Index)
-		m.require(expr.Le(expr.Zero, i), e, "%s is in range")
-		m.require(expr.Le(shift(i, 1), s.length), e, "%s is in range")
+		s, i := m.element(e)
 		return s.at(i)
 	case *ast.SliceExpr:
 		s := as[slice](m, m.eval(e.X), e.X)
@@ -60,7 +58,7 @@ func (m *machine) eval(e ast.Expr) value {
 			high = m.term(e.High)
 		}
 		m.require(expr.And(expr.Le(expr.Zero, low), expr.Le(low, high), expr.Le(high, s.length)), e, "%s is in range")
-		return slice{sub(high, low), func(i *expr.Term) value { return s.at(add(i, low)) }}
+		return slice{length: sub(high, low), at: func(i *expr.Term) value { return s.at(add(i, low)) }}
 	case *ast.CompositeLit:
 		return m.composite(e)
 	case *ast.FuncLit:
@@ -70,6 +68,12 @@ func (m *machine) eval(e ast.Expr) value {
 	}
 	m.refuse(e, "the expression %s", types.ExprString(e))
 	return nil
+}
+
+func (m *machine) element(e *ast.IndexExpr) (slice, *expr.Term) {
+	s, i := as[slice](m, m.eval(e.X), e.X), m.term(e.Index)
+	m.require(expr.And(expr.Le(expr.Zero, i), expr.Le(shift(i, 1), s.length)), e, "%s is in range")
+	return s, i
 }
 
 func (m *machine) variable(obj types.Object, at ast.Expr) value {
@@ -128,7 +132,7 @@ func (m *machine) composite(e *ast.CompositeLit) value {
 }
 
 func (m *machine) list(items []value, at ast.Node) slice {
-	return slice{expr.Int(int64(len(items))), func(index *expr.Term) value {
+	return slice{length: expr.Int(int64(len(items))), at: func(index *expr.Term) value {
 		for i, item := range items {
 			if m.decide(expr.Eq(index, expr.Int(int64(i)))) {
 				return item
@@ -276,12 +280,34 @@ func (m *machine) requireFit(t types.Type, at ast.Expr) {
 // truncate rounds towards zero.
 func (m *machine) truncate(x *expr.Term) *expr.Term {
 	switch {
-	case x.Rat() == nil && m.holds(expr.Integer(x)):
+	case x.Rat() == nil && m.isWhole(x):
 		return x
 	case m.decide(expr.Le(expr.Zero, x)):
 		return floor(x)
 	}
 	return neg(floor(neg(x)))
+}
+
+// isWhole reports whether x is known to be whole. It takes n(n+1)/2 one remainder of n at a time.
+func (m *machine) isWhole(x *expr.Term) bool {
+	if m.holds(expr.Integer(x)) {
+		return true
+	}
+	names := expr.FreeSymbols(x)
+	if x.Op() != expr.OpDiv || len(names) != 1 {
+		return false
+	}
+	n := expr.Sym(names[0])
+	divisor, _ := x.Arg(1).Int64()
+	if divisor < 2 || divisor > maxUnrolled || !m.holds(expr.Integer(n)) {
+		return false
+	}
+	for remainder := range divisor {
+		if !m.Prover.Scope(expr.Integer(n)).Holds(expr.Integer(x.With(n.Name(), shift(mul(x.Arg(1), n), remainder)))) {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *machine) convert(e *ast.CallExpr) value {

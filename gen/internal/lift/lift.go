@@ -73,11 +73,14 @@ type path struct {
 type machine struct {
 	*Claim
 	trail
+	fixed       expr.Bindings // inputs and lengths that are given a value
 	env         *environment
 	calls       []token.Pos  // the calls in progress, outermost first
 	indices     []*expr.Term // of the loops in progress
+	touched     []access     // by the body of the innermost loop
 	quantified  int          // positive while a condition is being read without deciding it
 	fresh       int
+	stores      int // slices made in this run
 	runs, steps int
 	doubts      []Obstacle
 	unknowns    map[string]Obstacle // names that stand for some real number, and where each came from
@@ -138,22 +141,32 @@ func (m *machine) decide(prop *expr.Term) bool {
 	}
 	not := expr.Not(prop)
 	switch {
+	case slices.ContainsFunc(m.failed, prop.Equal):
+		return false
 	case m.holds(prop):
 		return true
-	case not != nil && m.holds(not), slices.ContainsFunc(m.failed, prop.Equal):
+	case not != nil && m.holds(not):
 		return false
 	case m.quantified > 0:
 		m.refuse(nil, "a branch inside a condition on every index")
 	case m.either():
-		m.when = append(m.when, prop)
+		m.assume(prop)
 		return true
 	case not != nil:
-		m.when = append(m.when, not)
+		m.assume(not)
 	case prop.Op() == expr.OpInteger:
 		m.when = append(m.when, expr.Lt(floor(prop.Arg(0)), prop.Arg(0)))
 	}
 	m.failed = append(m.failed, prop)
 	return false
+}
+
+// assume adds a condition of the path. Between whole numbers, a < b is the stronger a + 1 ≤ b.
+func (m *machine) assume(prop *expr.Term) {
+	if prop.Op() == expr.OpLt && m.holds(expr.Integer(sub(prop.Arg(1), prop.Arg(0)))) {
+		prop = expr.Le(shift(prop.Arg(0), 1), prop.Arg(1))
+	}
+	m.when = append(m.when, prop)
 }
 
 // canonical gives the variable of a statement about every index a fixed name.
@@ -168,6 +181,12 @@ func (m *machine) facts() []*expr.Term { return slices.Concat(m.Given, m.when) }
 
 // holds reports whether prop is known to follow from the hypotheses and the decisions so far.
 func (m *machine) holds(prop *expr.Term) bool {
+	if prop.Op() == expr.OpAnd {
+		return !slices.ContainsFunc(prop.Args(), func(p *expr.Term) bool { return !m.holds(p) })
+	}
+	if prop.Op() == expr.OpOr && len(prop.Args()) == 0 {
+		return false
+	}
 	if args := prop.Args(); len(args) == 2 && args[0].Rat() != nil && args[1].Rat() != nil {
 		order := args[0].Rat().Cmp(args[1].Rat())
 		return map[expr.Op]bool{expr.OpEq: order == 0, expr.OpNe: order != 0, expr.OpLt: order < 0, expr.OpLe: order <= 0}[prop.Op()]
@@ -262,7 +281,8 @@ func attempt(f func()) (stop path) {
 func (m *machine) paths() (all []path) {
 	stop := attempt(func() {
 		m.explore(func() {
-			m.env, m.calls, m.indices, m.quantified, m.fresh, m.doubts = nil, nil, nil, 0, 0, nil
+			m.env, m.calls, m.indices, m.quantified, m.fresh, m.stores, m.doubts = nil, nil, nil, 0, 0, 0, nil
+			m.touched = nil
 			want := m.choose(m.Formula)
 			var got *expr.Term
 			var pos token.Pos
@@ -298,7 +318,7 @@ func (m *machine) run() (*expr.Term, token.Pos) {
 	if receiver := m.Func.Signature().Recv(); m.Constructor != nil {
 		var args []value
 		for _, in := range m.Parameters {
-			args = append(args, in.member())
+			args = append(args, m.member(in))
 		}
 		made, _ := m.invoke(m.function(m.Constructor, nil), args, m.Constructor.Pos())
 		f.receiver = made[0]

@@ -121,6 +121,11 @@ func (m *machine) assign(target ast.Expr, v value) {
 			return
 		}
 		c = m.env.find(m.info().Uses[e])
+	case *ast.IndexExpr:
+		if s, i := m.element(e); s.store != nil {
+			m.write(s.store, i, v, e)
+			return
+		}
 	case *ast.StarExpr:
 		c, _ = m.eval(e.X).(*cell)
 	case *ast.SelectorExpr:

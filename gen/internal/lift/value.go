@@ -13,10 +13,11 @@ import (
 type value any
 
 type (
-	// A slice is a slice or an array, which is never written. Its argument counts from 0.
+	// A slice is a slice or an array. Its argument counts from 0.
 	slice struct {
 		length *expr.Term
 		at     func(index *expr.Term) value
+		store  *store // nil unless the function made the slice, and so may write it
 	}
 	// A record is a struct. It is replaced, never changed.
 	record map[string]value
@@ -112,7 +113,7 @@ func is(t types.Type, kind types.BasicInfo) bool {
 
 func (m *machine) input(path string, t types.Type, depth int) value {
 	if in, ok := m.Inputs[path]; ok {
-		return in.member()
+		return m.member(in)
 	}
 	if p, ok := t.Underlying().(*types.Pointer); ok && depth < maxFieldDepth {
 		return &cell{m.input(path, p.Elem(), depth+1), -1}
@@ -127,15 +128,15 @@ func (m *machine) input(path string, t types.Type, depth int) value {
 	return foreign{}
 }
 
-func (in Input) member(subscripts ...*expr.Term) value {
+func (m *machine) member(in Input, subscripts ...*expr.Term) value {
 	switch len(in.Lengths) {
 	case 0:
-		return expr.Sym(in.Name)
+		return expr.Subst(expr.Sym(in.Name), m.fixed)
 	case len(subscripts):
 		return expr.Index(in.Name, subscripts...)
 	}
-	return slice{in.Lengths[len(subscripts)], func(i *expr.Term) value {
-		return in.member(append(slices.Clip(subscripts), shift(i, in.First))...)
+	return slice{length: add(expr.Subst(in.Lengths[len(subscripts)], m.fixed)), at: func(i *expr.Term) value {
+		return m.member(in, append(slices.Clip(subscripts), shift(i, in.First))...)
 	}}
 }
 

@@ -1,0 +1,3 @@
+module example.com/formulas
+
+go 1.26
