@@ -81,18 +81,21 @@ func (r routine) call(f *frame, dst ...jen.Code) *jen.Statement {
 
 // compute declares r as the value of one formula.
 func (r routine) compute(doc comment, formula *formula) {
+	receiver := ""
+	if r.receiver != nil {
+		receiver = r.owner
+	}
 	if len(formula.Indices) > 0 {
-		r.declareMany(doc, formula.size, formula.fill)
+		r.declareMany(doc, formula.size, func(f *frame, dst string) []jen.Code {
+			f.record(receiver, r.name, formula)
+			return formula.fill(f, dst)
+		})
 		return
 	}
 	f, head, _ := r.open(false)
 	faults, tests := r.guards(f)
 	r.declare(doc, head.Float64().Block(append([]jen.Code{f.bail(faults, tests, returnNaN())}, formula.cases(f)...)...))
-	if r.receiver != nil {
-		f.record(r.owner, r.name, formula)
-	} else {
-		f.record("", r.name, formula)
-	}
+	f.record(receiver, r.name, formula)
 }
 
 func (r routine) declareMany(doc comment, size func(*frame) jen.Code, fill func(f *frame, dst string) []jen.Code) {

@@ -23,39 +23,50 @@ type source struct {
 	theorems    []theorem
 }
 
-// A theorem is what one scalar function or method of the generated code computes.
+// A theorem is what one function or method of the generated code computes.
 type theorem struct {
 	receiver, function string // the receiver's type is empty for a function
 	vars               []model.Variable
 	places             map[symbol]place // where the function finds each of vars
 	given              []*expr.Term
-	cases              []model.Case // the first that holds gives the value
+	cases              []model.Case  // the first that holds gives the value
+	indices            []model.Index // of the entry that the cases give, if the result is a vector or a matrix
 }
 
 // render writes the code and the tests for m.
 func render(m *model.Model, pkg string) (code, tests []byte, err error) {
+	s, err := write(m, pkg)
+	if err != nil {
+		return nil, nil, err
+	}
+	if code, err = finish(s.code); err != nil {
+		return nil, nil, err
+	}
+	if err := s.readBack(code); err != nil {
+		return nil, nil, err
+	}
+	tests, err = finish(s.tests)
+	return code, tests, err
+}
+
+func write(m *model.Model, pkg string) (*source, error) {
 	s := &source{model: m, code: newFile(m, pkg), tests: newFile(m, pkg), names: &scope{}, declared: map[string]string{}}
 	s.declare(comment{}.say("A function below may try its formula in several ways, the cheapest first. Each way bounds its own "+
 		"rounding error, and gives NaN if it cannot vouch for its digits. The last one raises its precision until it can."), jen.Null())
 	for _, d := range m.Distributions {
 		if err := s.guarded(d.Line, d.Name, func() { s.distribution(d) }); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	for _, f := range m.Funcs {
 		if err := s.guarded(f.Line, f.Name, func() { s.function(f) }); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	if len(s.constants) > 0 {
 		s.declare(comment{}.say("Constants of the formulas, in the precision that each use needs."), jen.Var().Defs(s.constants...))
 	}
-	if code, err = finish(s.code); err != nil {
-		return nil, nil, err
-	}
-	// Here the finished code and s.theorems are both in hand.
-	tests, err = finish(s.tests)
-	return code, tests, err
+	return s, nil
 }
 
 // finish prints a file, with the runtime imported apart from the standard library.
@@ -124,5 +135,5 @@ func (s *source) constant(owner string, value jen.Code) string {
 
 // record notes that the function being written in f computes formula.
 func (f *frame) record(receiver, function string, formula *formula) {
-	f.source.theorems = append(f.source.theorems, theorem{receiver, function, f.vars, f.places, formula.given, formula.Cases})
+	f.source.theorems = append(f.source.theorems, theorem{receiver, function, f.vars, f.places, formula.given, formula.Cases, formula.Indices})
 }

@@ -101,12 +101,23 @@ func extreme(greater bool, a, b *expr.Term) *expr.Term {
 	return expr.Call(expr.OpMin, a, b)
 }
 
+// Exp is the exponential of a number, an infinity or [NaN].
+func Exp(x *expr.Term) *expr.Term {
+	switch {
+	case expr.Infinity(x) < 0:
+		return expr.Zero
+	case !isFinite(x):
+		return x
+	}
+	return expr.Exp(x)
+}
+
 const mathext = "gonum.org/v1/gonum/mathext."
 
 // formulas define functions of a, b and c, by their full names.
 var formulas = map[string]string{
 	"math.Abs": `|a|`, "math.Sqrt": `\sqrt{a}`, "math.Pow": `a^b`, "math.Pow10": `10^a`, "math.Hypot": `\sqrt{a^2+b^2}`,
-	"math.Exp": `e^a`, "math.Exp2": `2^a`, "math.Expm1": `e^a-1`, "math.Ldexp": `a \cdot 2^b`, "math.FMA": `ab+c`,
+	"math.Exp2": `2^a`, "math.Expm1": `e^a-1`, "math.Ldexp": `a \cdot 2^b`, "math.FMA": `ab+c`,
 	"math.Log": `\log a`, "math.Log1p": `\log(1+a)`, "math.Log2": `\frac{\log a}{\log 2}`, "math.Log10": `\frac{\log a}{\log 10}`,
 	"math.Sin": `\sin a`, "math.Cos": `\cos a`, "math.Tan": `\tan a`,
 	"math.Asin": `\arcsin a`, "math.Acos": `\arccos a`, "math.Atan": `\arctan a`,
@@ -142,6 +153,8 @@ func (m *machine) known(f *types.Func, receiver value, args []value, e *ast.Call
 	switch name {
 	case "math.NaN":
 		result = NaN
+	case "math.Exp":
+		result = Exp(term(0))
 	case "math.Inf":
 		result = signed(x(0), expr.Inf)
 	case "math.IsNaN":
@@ -220,6 +233,8 @@ func (m *machine) primitive(f *types.Func, receiver value, args []value, e *ast.
 	switch f.Name() {
 	case "Refine":
 		return apply(args[0], expr.Zero) // the precision has no bearing on the formula
+	case "Results":
+		return foreign{}
 	case "Finite":
 		return truth(isFinite(as[*expr.Term](m, args[0], e)))
 	case "Integral":

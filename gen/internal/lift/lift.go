@@ -37,6 +37,9 @@ type Claim struct {
 	// Constructor, if set, makes the receiver from Parameters.
 	Constructor *types.Func
 	Parameters  []Input
+	// Entry, if set, makes the claim about the first function literal that Func assigns to a variable,
+	// which takes these subscripts, less 1. What follows that literal is not read.
+	Entry []*expr.Term
 	// Runtime is set for generated code. It gives the formula of a function or method of
 	// package rt, or nil. A test for NaN then asks whether an attempt declined, and may go either way.
 	Runtime func(receiver, name string) func(...*expr.Term) *expr.Term

@@ -46,6 +46,14 @@ func (m *machine) exec(s ast.Stmt) *exit {
 			m.update(s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, m.term(s.Rhs[0]))
 			break
 		}
+		if literal, ok := s.Rhs[0].(*ast.FuncLit); ok && m.Entry != nil && len(m.calls) == 1 {
+			var args []value
+			for _, subscript := range m.Entry {
+				args = append(args, shift(subscript, -1))
+			}
+			results, _ := m.invoke(m.eval(literal).(closure), args, s.Pos())
+			return &exit{token.RETURN, s, results}
+		}
 		for i, v := range m.values(s.Rhs) {
 			m.assign(s.Lhs[i], v)
 		}

@@ -1,0 +1,52 @@
+package gen
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ergo/ergo/derive/check"
+	"github.com/ergo/ergo/derive/document"
+	"github.com/ergo/ergo/derive/model"
+)
+
+// emitted is the code for a document of the library, with the theorems that it should meet.
+func emitted(t *testing.T, name string) (*source, string) {
+	doc, err := document.Read("../derive/library/docs/"+name, document.Options{})
+	require.NoError(t, err)
+	m, err := model.Build(doc, check.Options{})
+	require.NoError(t, err)
+	s, err := write(m, "p")
+	require.NoError(t, err)
+	code, err := finish(s.code)
+	require.NoError(t, err)
+	return s, string(code)
+}
+
+func TestReadBackRefusesPlantedFaults(t *testing.T) {
+	s, code := emitted(t, "binomial.md")
+	require.NoError(t, s.readBack([]byte(code)))
+	for _, fault := range []struct{ name, old, with, want string }{
+		{"lost parenthesis", "* (1.0 - d.p)", "* 1.0 - d.p", "Binomial.Variance differs at"},
+		{"wrong constant in the constructor", "h2 := rt.LogOf(p)", "h2 := rt.LogOfComplement(p)", "Binomial.LogProb differs at"},
+		{"wrong sign in the last attempt", "prec.Exact(n).Plus(-x)", "prec.Exact(n).Plus(x)", "Binomial.LogProb differs at"},
+		{"wrong case", "if p == 0 && x == 0 {", "if p == 0 {", "Binomial.LogProb differs at"},
+		{"ill-typed", "rt.LogOf(p)", "rt.LogOf(p, p)", "too many arguments"},
+	} {
+		t.Run(fault.name, func(t *testing.T) {
+			require.Contains(t, code, fault.old)
+			err := s.readBack([]byte(strings.Replace(code, fault.old, fault.with, 1)))
+			assert.ErrorAs(t, err, new(*UnprovedError))
+			assert.ErrorContains(t, err, fault.want)
+		})
+	}
+}
+
+func TestReadBackCoversTheEntriesOfVectors(t *testing.T) {
+	s, code := emitted(t, "categorical.md")
+	require.NoError(t, s.readBack([]byte(code)))
+	require.Contains(t, code, "d.p[j]")
+	assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, "d.p[j]", "d.p[0]"))), "differs at")
+}
