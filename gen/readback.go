@@ -95,7 +95,27 @@ func (t theorem) claim(pkg *types.Package) *lift.Claim {
 		cases = append(cases, c.Value, expr.And(c.When...))
 	}
 	claim.Formula = expr.Call(expr.OpCases, cases...)
+	claim.Rounded = roundedIn(slices.Concat(t.given, slices.Concat(mapped(t.cases, func(c model.Case) []*expr.Term { return c.When })...)))
 	return claim
+}
+
+// roundedIn lists the constants of conditions, such as π/2, by the size of the literal that [frame.number] writes for each.
+func roundedIn(conditions []*expr.Term) map[float64]*expr.Term {
+	rounded := map[float64]*expr.Term{}
+	for part := range expr.And(conditions...).All() {
+		if !isConstant(part) || part.Uses(expr.OpInf) {
+			continue
+		}
+		x := point{}.value(part)
+		if x < 0 {
+			x, part = -x, expr.Neg(part)
+		}
+		// A literal of few binary digits is exact, and may be in a formula on its own account.
+		if float64(float32(x)) != x && rounded[x] == nil {
+			rounded[x] = part
+		}
+	}
+	return rounded
 }
 
 func primitiveFormula(receiver, name string) func(...*expr.Term) *expr.Term {

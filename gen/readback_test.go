@@ -50,3 +50,8 @@ func TestReadBackCoversTheEntriesOfVectors(t *testing.T) {
 	require.Contains(t, code, "d.p[j]")
 	assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, "d.p[j]", "d.p[0]"))), "differs at")
 }
+
+func TestReadBackKnowsTheRoundedConstantsOfConditions(t *testing.T) {
+	_, err := generate(t, "Let $1/3 < x < \\pi/2$.\n\n<!-- ergo: func Tangent -->\n$$\\tan x$$\n")
+	assert.NoError(t, err)
+}

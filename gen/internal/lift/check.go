@@ -154,14 +154,6 @@ func (m *machine) provesByCases(claim *expr.Term, given []*expr.Term, splits int
 	if m.proves(claim, given) {
 		return true
 	}
-	// A path on which a loop does not run often leaves its count one value.
-	for _, name := range expr.FreeSymbols(claim) {
-		for _, n := range []*expr.Term{expr.Zero, expr.One} {
-			if x := expr.Sym(name); m.Prover.Scope(given...).Holds(expr.And(expr.Le(x, n), expr.Le(n, x))) {
-				return m.provesByCases(claim.With(name, n), slices.Clone(expr.Call(expr.OpAnd, given...).With(name, n).Args()), splits)
-			}
-		}
-	}
 	part, condition, yes, no := branch(claim)
 	if part == nil || splits == 0 || claim.Uses(expr.OpSum, expr.OpProd, expr.OpIntegral, expr.OpLimit, expr.OpDeriv) ||
 		expr.Not(condition) == nil || !m.proves(expr.Defined(part), given) {

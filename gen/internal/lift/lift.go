@@ -37,6 +37,8 @@ type Claim struct {
 	// Constructor, if set, makes the receiver from Parameters.
 	Constructor *types.Func
 	Parameters  []Input
+	// Rounded gives the real number that a literal of generated code stands for.
+	Rounded map[float64]*expr.Term
 	// Entry, if set, makes the claim about the first function literal that Func assigns to a variable,
 	// which takes these subscripts, less 1. What follows that literal is not read.
 	Entry []*expr.Term
@@ -164,10 +166,14 @@ func (m *machine) decide(prop *expr.Term) bool {
 	return false
 }
 
-// assume adds a condition of the path. Between whole numbers, a < b is the stronger a + 1 ≤ b.
+// assume adds a condition of the path in its strongest form: a + 1 ≤ b for a < b between
+// whole numbers, and a = b for a ≤ b where b ≤ a.
 func (m *machine) assume(prop *expr.Term) {
 	if prop.Op() == expr.OpLt && m.holds(expr.Integer(sub(prop.Arg(1), prop.Arg(0)))) {
 		prop = expr.Le(shift(prop.Arg(0), 1), prop.Arg(1))
+	}
+	if prop.Op() == expr.OpLe && m.holds(expr.Le(prop.Arg(1), prop.Arg(0))) {
+		prop = expr.Eq(prop.Arg(0), prop.Arg(1))
 	}
 	m.when = append(m.when, prop)
 }

@@ -160,8 +160,11 @@ func exact(v constant.Value) value {
 // literal reads a number as it is written. One that spells a famous constant to the last place of a float64 is that constant.
 func (m *machine) literal(lit *ast.BasicLit) value {
 	v := constant.MakeFromLiteral(lit.Value, lit.Kind, 0)
+	x, _ := constant.Float64Val(v)
+	if t := m.Rounded[x]; t != nil {
+		return t
+	}
 	if lit.Kind == token.FLOAT && m.Runtime == nil && len(strings.Trim(lit.Value, "0.")) >= 15 {
-		x, _ := constant.Float64Val(v)
 		for _, f := range famous() {
 			if math.Abs(x-f.value) <= 0x1p-52*f.value {
 				return f.term
