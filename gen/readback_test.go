@@ -45,10 +45,10 @@ func TestReadBackRefusesPlantedFaults(t *testing.T) {
 }
 
 func TestReadBackCoversTheEntriesOfVectors(t *testing.T) {
-	s, code := emitted(t, "categorical.md")
+	s, code := emitted(t, "dirichlet.md")
 	require.NoError(t, s.readBack([]byte(code)))
-	require.Contains(t, code, "d.p[j]")
-	assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, "d.p[j]", "d.p[0]"))), "differs at")
+	require.Contains(t, code, "d.alpha[j]")
+	assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, "d.alpha[j]", "d.alpha[0]"))), "differs at")
 }
 
 func TestReadBackKnowsTheRoundedConstantsOfConditions(t *testing.T) {
