@@ -41,7 +41,9 @@ func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, 
 	})
 	given = slices.Clone(all.Arg(0).Args())
 	for i, prop := range given {
-		fixes := func(other *expr.Term) bool { return other.Op() == expr.OpEq && other.Arg(0).Equal(expr.Sym(prop.Name())) }
+		fixes := func(other *expr.Term) bool {
+			return other.Op() == expr.OpEq && other.Arg(0).Equal(expr.Sym(prop.Name()))
+		}
 		if prop.Op() == expr.OpForAll && expr.ForEveryIndex(prop.Body()).Equal(prop) && slices.ContainsFunc(given, fixes) {
 			given[i] = prop.Body()
 		}
