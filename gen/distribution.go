@@ -15,13 +15,14 @@ type distribution struct {
 	*model.Distribution
 	source            *source
 	name, constructor string
-	self              string   // the receiver of its methods
-	members           *scope   // its fields and methods
-	fields            []string // one for each parameter
+	self              string           // the receiver of its methods
+	members           *scope           // its fields and methods
+	fields            []string         // one for each parameter
+	scanned           map[string]place // the fields that hold sums over the parameters
 }
 
 func (s *source) distribution(m *model.Distribution) {
-	d := &distribution{Distribution: m, source: s, name: s.names.claim(exported(m.Name)), members: &scope{}}
+	d := &distribution{Distribution: m, source: s, name: s.names.claim(exported(m.Name)), members: &scope{}, scanned: map[string]place{}}
 	d.constructor = s.names.claim("New" + d.name)
 	locals := s.frame(d.name)
 	locals.arguments(append([]model.Variable{m.Variable}, m.Parameters...)...)
@@ -63,6 +64,7 @@ func (d *distribution) routine(name string, inputs []model.Variable, conditions 
 func (d *distribution) method() (*frame, *jen.Statement) {
 	f := d.source.frame(d.name)
 	f.claim(d.self)
+	f.scanned = d.scanned
 	for i, v := range d.Parameters {
 		f.bind(v, place{d.self, d.fields[i]})
 	}

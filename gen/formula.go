@@ -23,7 +23,7 @@ type formula struct {
 }
 
 func newFormula(result model.Result, vars []model.Variable, given []*expr.Term, absolute bool) *formula {
-	result.Cases = splitCases(result.Cases)
+	result.Cases = splitDiagonal(splitCases(result.Cases), result.Indices, given)
 	limits := loopLimits(result, vars)
 	for i, c := range result.Cases { // a proof now costs less than a loop at every call
 		_, result.Cases[i].When = partition(flattened(slices.Concat(c.When, limits)...), func(prop *expr.Term) bool { return (prop.Uses(expr.OpSum) || isDelicate(prop)) && proved(prop, given) })
@@ -81,6 +81,47 @@ func splitCases(cases []model.Case) []model.Case {
 		}
 	}
 	return all
+}
+
+// splitDiagonal gives the diagonal of a matrix a case of its own, in place of a Kronecker delta.
+func splitDiagonal(cases []model.Case, indices []model.Index, given []*expr.Term) []model.Case {
+	if len(indices) != 2 {
+		return cases
+	}
+	row, column := expr.Sym(indices[0].Name), expr.Sym(indices[1].Name)
+	delta := expr.Call(expr.OpDelta, row, column)
+	var all []model.Case
+	for _, c := range cases {
+		split := []model.Case{
+			{Value: withoutIdentities(expr.Replace(c.Value, delta, expr.One)), When: append(slices.Clone(c.When), expr.Eq(row, column))},
+			{Value: withoutIdentities(expr.Replace(c.Value, delta, expr.Zero)), When: append(slices.Clone(c.When), expr.Ne(row, column))},
+		}
+		if split[0].Value.Equal(split[1].Value) || slices.ContainsFunc(split, func(part model.Case) bool {
+			return !proved(expr.Eq(part.Value, c.Value), slices.Concat(given, part.When))
+		}) {
+			split = []model.Case{c}
+		}
+		all = append(all, split...)
+	}
+	return all
+}
+
+// withoutIdentities is t with no term that is 0, and no factor that is 0 or 1.
+func withoutIdentities(t *expr.Term) *expr.Term {
+	return expr.Rewrite(t, func(t *expr.Term) *expr.Term {
+		without := func(n int64) []*expr.Term {
+			return slices.DeleteFunc(slices.Clone(t.Args()), func(arg *expr.Term) bool { return arg.IsInt(n) })
+		}
+		switch op := t.Op(); {
+		case op == expr.OpAdd:
+			return expr.Add(without(0)...)
+		case op == expr.OpMul && len(without(0)) < len(t.Args()):
+			return expr.Zero
+		case op == expr.OpMul:
+			return expr.Mul(without(1)...)
+		}
+		return t
+	})
 }
 
 // lower plans case i, with the work that needs only the fixed inputs set apart.
@@ -243,7 +284,28 @@ func (f *formula) fill(in *frame, dst string) []jen.Code {
 	if len(indices) == 2 {
 		at.Op("*").Add(in.integer(expr.Sym(f.Indices[1].Length))).Op("+").Add(indices[1])
 	}
-	loop := jen.Id(dst).Index(at).Op("=").Id(entry).Call(indices...)
+	loop := jen.Null()
+	for i, c := range f.Cases {
+		// The loop holds the first attempt of each case, and calls entry only if that declines.
+		var first []jen.Code
+		if f.plans[i] != nil {
+			first = writers[i].first(jen.Id(dst).Index(at), jen.Continue())
+		}
+		if i > 0 {
+			loop.Else()
+		}
+		if len(needed(c.When, f.given, f.vars)) > 0 {
+			loop.If(joined(token.LAND, tests[i])).Block(first...)
+			continue
+		}
+		if i > 0 {
+			loop.Block(first...)
+		} else {
+			loop.Add(lines(first))
+		}
+		break
+	}
+	loop.Line().Id(dst).Index(at).Op("=").Id(entry).Call(indices...)
 	for i, index := range slices.Backward(f.Indices) {
 		loop = jen.For(jen.Add(indices[i]).Op(":=").Range().Add(in.integer(expr.Sym(index.Length)))).Block(loop)
 	}

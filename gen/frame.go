@@ -56,6 +56,7 @@ type frame struct {
 	places  map[symbol]place
 	given   []*expr.Term      // the ranges of vars, which the function tests or its callers have
 	indices map[string]string // Go ints, which count from 0 where the formula counts from 1
+	scanned map[string]place  // the fields of the receiver that hold sums over its parameters
 }
 
 func (s *source) frame(owner string) *frame {

@@ -48,7 +48,12 @@ func (l *logDensity) setup(f *frame) (fields, code []jen.Code) {
 		l.kept[field.Name] = at
 		fields, code = append(fields, jen.Id(at.name).Add(goType(field.Type))), append(code, at.code().Op("=").Add(w.variable(field.Name)))
 	}
-	if len(l.steady) == 0 {
+	if len(l.steady) == 0 { // the fields are always filled, so other methods may read them
+		for _, s := range l.hoisted.Setup {
+			if at, ok := l.kept[s.Name]; ok && s.Value.ScansInputs() {
+				l.scanned[s.Value.String()] = at
+			}
+		}
 		return fields, code
 	}
 	l.regular = l.members.claim("regular")
@@ -78,9 +83,7 @@ func (l *logDensity) declare() {
 	l.source.declare(measured.describe(doc.say("%s", text)).axioms(l.Axioms), head.Float64().Block(l.quick(w, tests, l.inside, nil)...))
 	f.record(l.name, "LogProb", l.formula)
 
-	f, head, _ = l.routine("Prob", x, nil).open(false)
-	l.source.declare(comment{}.say("Prob returns the exponential of [%s.LogProb], whose absolute error is its relative error.", l.name),
-		head.Float64().Values(jen.Return(mathCall("Exp", jen.Id(l.self).Dot("LogProb").Call(f.input(l.Variable))))))
+	l.declareProb()
 	l.declareBatch(batch)
 	l.declareOneShot()
 	l.declareRest()

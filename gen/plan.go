@@ -53,6 +53,22 @@ func (w planWriter) attempts(list []lower.Attempt, final bool) []jen.Code {
 	return code
 }
 
+// first stores the value of the plan's first attempt in target and then runs done, if the attempt vouches for it.
+func (w planWriter) first(target *jen.Statement, done jen.Code) []jen.Code {
+	attempt := w.plan.Attempts[0]
+	if attempt.Refined {
+		return nil
+	}
+	code, v := w.statements(attempt.Body), jen.Id(w.inner().claim("v"))
+	return append(code, jen.If(jen.Add(v).Op(":=").Add(w.expression(attempt.Result)), jen.Op("!").Add(mathCall("IsNaN", v))).
+		Block(jen.Add(target).Op("=").Add(v), done))
+}
+
+// lines is statements, one after another, with no braces around them.
+func lines(statements []jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Separator: "\n"}, statements...)
+}
+
 // quickAndRefined splits the attempts at the one that goes through rt.Refine.
 func quickAndRefined(plan *lower.Plan) (quick, refined []lower.Attempt) {
 	return partition(plan.Attempts, func(a lower.Attempt) bool { return !a.Refined })
@@ -120,6 +136,9 @@ func (w planWriter) expression(e *lower.Expr) operand {
 	case lower.Neg:
 		return unary(token.SUB, args[0])
 	case lower.Call:
+		if e.ScansInputs() && w.scanned[e.String()] != (place{}) {
+			return atom(w.scanned[e.String()].code())
+		}
 		codes := mapped(args, func(o operand) jen.Code { return o.Code })
 		if e.Primitive.Receiver != "" {
 			return atom(jen.Add(args[0].within(token.HighestPrec)).Dot(e.Primitive.Name).Call(codes[1:]...))

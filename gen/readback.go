@@ -85,6 +85,9 @@ func (t theorem) claim(pkg *types.Package) *lift.Claim {
 			claim.Given = append(claim.Given, expr.Le(expr.One, length))
 		}
 	}
+	if t.place > 0 {
+		claim.Entry = []*expr.Term{expr.Int(int64(t.place))}
+	}
 	for _, index := range t.indices {
 		j := expr.Sym(index.Name)
 		claim.Entry = append(claim.Entry, j)

@@ -51,6 +51,17 @@ func TestReadBackCoversTheEntriesOfVectors(t *testing.T) {
 	assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, "d.alpha[j]", "d.alpha[0]"))), "differs at")
 }
 
+func TestReadBackCoversTheQuickWaysToFillASlice(t *testing.T) {
+	for _, fault := range []struct{ document, old, with, want string }{
+		{"normal.md", "dst[1] = v2", "dst[1] = v1", "Normal.LogProbGradient differs at"},
+		{"multinomial.md", "dst[j] = v\n", "dst[j] = v + 1\n", "differs at"},
+	} {
+		s, code := emitted(t, fault.document)
+		require.Contains(t, code, fault.old)
+		assert.ErrorContains(t, s.readBack([]byte(strings.ReplaceAll(code, fault.old, fault.with))), fault.want)
+	}
+}
+
 func TestReadBackKnowsTheRoundedConstantsOfConditions(t *testing.T) {
 	_, err := generate(t, "Let $1/3 < x < \\pi/2$.\n\n<!-- ergo: func Tangent -->\n$$\\tan x$$\n")
 	assert.NoError(t, err)

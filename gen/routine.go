@@ -9,6 +9,7 @@ import (
 
 	"github.com/ergo/ergo/derive/model"
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/gen/internal/lower"
 )
 
 // A routine is a function, or a method of a distribution, that computes formulas from its inputs.
@@ -79,15 +80,19 @@ func (r routine) call(f *frame, dst ...jen.Code) *jen.Statement {
 	return callee.Call(append(dst, f.inputs(r.inputs)...)...)
 }
 
+// receiverType is empty for a function.
+func (r routine) receiverType() string {
+	if r.receiver == nil {
+		return ""
+	}
+	return r.owner
+}
+
 // compute declares r as the value of one formula.
 func (r routine) compute(doc comment, formula *formula) {
-	receiver := ""
-	if r.receiver != nil {
-		receiver = r.owner
-	}
 	if len(formula.Indices) > 0 {
 		r.declareMany(doc, formula.size, func(f *frame, dst string) []jen.Code {
-			f.record(receiver, r.name, formula)
+			f.record(r.receiverType(), r.name, formula)
 			return formula.fill(f, dst)
 		})
 		return
@@ -95,7 +100,7 @@ func (r routine) compute(doc comment, formula *formula) {
 	f, head, _ := r.open(false)
 	faults, tests := r.guards(f)
 	r.declare(doc, head.Float64().Block(append([]jen.Code{f.bail(faults, tests, returnNaN())}, formula.cases(f)...)...))
-	f.record(receiver, r.name, formula)
+	f.record(r.receiverType(), r.name, formula)
 }
 
 func (r routine) declareMany(doc comment, size func(*frame) jen.Code, fill func(f *frame, dst string) []jen.Code) {
@@ -194,6 +199,7 @@ func (r routine) gradient(what string, vars []model.Variable, derivatives []mode
 	r.declareMany(measured.describe(doc).axioms(axioms),
 		func(f *frame) jen.Code { return offsetOf(f, formulas) },
 		func(f *frame, dst string) (code []jen.Code) {
+			code = r.allAtOnce(f, dst, formulas)
 			for i, part := range parts {
 				if len(formulas[i].Indices) == 0 {
 					code = append(code, jen.Id(dst).Index(offsetOf(f, formulas[:i])).Op("=").Add(part.call(f)))
@@ -207,6 +213,36 @@ func (r routine) gradient(what string, vars []model.Variable, derivatives []mode
 		part.compute(nil, formulas[i])
 	}
 	r.test(measured, true)
+}
+
+// allAtOnce fills dst and returns it, if the first attempt of each formula vouches for its value.
+// So they share their work, and need no call. It is empty unless all the formulas are numbers.
+func (r routine) allAtOnce(f *frame, dst string, formulas []*formula) []jen.Code {
+	if slices.ContainsFunc(formulas, func(g *formula) bool {
+		return len(g.Indices) > 0 || g.plans[0] == nil || g.plans[0].Attempts[0].Refined
+	}) {
+		return nil
+	}
+	plan, results := lower.Jointly(mapped(formulas, func(g *formula) *lower.Plan { return g.plans[0] }))
+	w := f.writer(plan)
+	body := w.statements(plan.Attempts[0].Body)
+	var (
+		when   []*expr.Term
+		store  []jen.Code
+		values []operand
+	)
+	for i, result := range results {
+		f.record(r.receiverType(), r.name, formulas[i])
+		f.source.theorems[len(f.source.theorems)-1].place = i + 1
+		v := f.numbered("v", 1)
+		body, store = append(body, jen.Id(v).Op(":=").Add(w.expression(result))), append(store, jen.Id(dst).Index(jen.Lit(i)).Op("=").Id(v))
+		when, values = append(when, formulas[i].Cases[0].When...), append(values, atom(jen.Id(v)))
+	}
+	body = append(body, jen.If(jen.Op("!").Add(mathCall("IsNaN", joined(token.ADD, values)))).Block(append(store, jen.Return(jen.Id(dst)))...))
+	if when = needed(when, f.given, f.vars); len(when) > 0 {
+		return []jen.Code{jen.If(f.test(when...)).Block(body...)}
+	}
+	return body
 }
 
 // offsetOf counts the entries of formulas.

@@ -31,6 +31,7 @@ type theorem struct {
 	given              []*expr.Term
 	cases              []model.Case  // the first that holds gives the value
 	indices            []model.Index // of the entry that the cases give, if the result is a vector or a matrix
+	place              int           // of the entry, counted from 1, if each has a formula of its own
 }
 
 // render writes the code and the tests for m.
@@ -135,5 +136,5 @@ func (s *source) constant(owner string, value jen.Code) string {
 
 // record notes that the function being written in f computes formula.
 func (f *frame) record(receiver, function string, formula *formula) {
-	f.source.theorems = append(f.source.theorems, theorem{receiver, function, f.vars, f.places, formula.given, formula.Cases, formula.Indices})
+	f.source.theorems = append(f.source.theorems, theorem{receiver, function, f.vars, f.places, formula.given, formula.Cases, formula.Indices, 0})
 }

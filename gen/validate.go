@@ -95,7 +95,11 @@ func (v validator) require(prop *expr.Term) jen.Code {
 		length := v.integer(indexRange(prop, v.vars))
 		var k string
 		v.frame, k = v.withIndex(prop.Name())
-		return jen.For(jen.Id(k).Op(":=").Range().Add(length)).Block(v.requireAll(prop.Body())...)
+		loop := jen.For(jen.Id(k).Op(":=").Range().Add(length)).Block(v.requireAll(prop.Body())...)
+		if sure := v.between(prop); sure != nil {
+			return jen.If(jen.Op("!").Add(sure)).Block(loop)
+		}
+		return loop
 	}
 	f := fault{found: v.fails(prop)}
 	var subjects []string
@@ -133,6 +137,26 @@ func (v validator) require(prop *expr.Term) jen.Code {
 		f.format += ", but " + escape(show(prop)) + " is required"
 	}
 	return v.report(f)
+}
+
+// between is a test in vectors that implies forAll, if that says only that data are finite and have at most one bound on each side.
+func (v validator) between(forAll *expr.Term) jen.Code {
+	subjects := v.subjects(forAll.Body())
+	if !v.data || len(subjects) != 1 || !subjects[0].Equal(expr.Index(subjects[0].Name(), expr.Sym(forAll.Name()))) {
+		return nil
+	}
+	var low, high *expr.Term
+	for _, prop := range expr.Conjuncts(forAll.Body()) {
+		switch {
+		case low == nil && boundsBelow(prop, subjects[0]):
+			low = prop.Arg(0)
+		case high == nil && boundsAbove(prop, subjects[0]):
+			high = prop.Arg(1)
+		case !prop.Equal(expr.Defined(subjects[0])):
+			return nil
+		}
+	}
+	return rtCall("Between", v.place(symbol{subjects[0].Name(), true}).code(), v.number(cmp.Or(low, expr.Neg(expr.Inf))), v.number(cmp.Or(high, expr.Inf)))
 }
 
 // subjects are the inputs, entries and sums in t whose values explain why it fails.

@@ -2,35 +2,6 @@ package rt
 
 import "math"
 
-// Exp is e^a.
-func (a Fine) Exp() Fine {
-	switch {
-	case a.hi < -700 && a.err < -a.hi*0x1p-10:
-		return Fine{err: 0x1p-1008}
-	case !(math.Abs(a.hi) <= 709 && a.err < 0x1p-10):
-		return Fine{hi: nan()}
-	}
-	// With a = k·log(2)/128 + r, e^a is a power of 2, times a row of the table, times e^r.
-	const (
-		step    = math.Ln2 / 128
-		stepHi  = 0x1.62e42fefp-8
-		integer = 0x1.8p52
-	)
-	k := float64(a.hi*(1/step)) + integer - integer
-	r := Sum(a.hi-k*stepHi, a.lo-k*(step-stepHi))
-	x, square := r.hi, r.hi*r.hi
-	curve := square * (0.5 + x*(1.0/6) + square*(1.0/24+x*(1.0/120)+square*(1.0/720+x*(1.0/5040))))
-	row, scale := &expTable[int(k)&127], math.Float64frombits(uint64(int(k)>>7+1023)<<52)
-	p := Product(row.hi, x)
-	s := joined(row.hi, p.hi, 0)
-	v := joined(s.hi, s.lo+p.lo+row.lo*(1+x)+row.hi*(r.lo+curve), 0)
-	relative := 2*a.err + 0x1.8p-52*square + 0x1p-90*math.Abs(k) + 0x1p-103
-	return Fine{v.hi * scale, v.lo * scale, v.hi*scale*relative + underflow}
-}
-
-// Pow is a^b, for a > 0.
-func (a Fine) Pow(b Fine) Fine { return a.Log().Mul(b).Exp() }
-
 // Sin is sin a.
 func (a Fine) Sin() Fine {
 	sin, cos := math.Sincos(a.hi)

@@ -36,8 +36,8 @@ func (a Fine) FactorialRest() Split {
 
 // LogGamma is log Γ(a), for a > 0.
 func (a Fine) LogGamma() Fine {
-	if math.Abs(a.hi-1) < 0.125 {
-		return a.Plus(-1).logGammaOfOnePlus()
+	if math.Abs(a.hi-1) < nearOne {
+		return a.Plus(-1).logGammaSeries()
 	}
 	if a.hi < 4*asymptotic {
 		return a.SplitLogGamma().Fine()
@@ -46,12 +46,28 @@ func (a Fine) LogGamma() Fine {
 	return a.Log().Mul(a.Plus(-0.5)).Add(rest.Sub(a))
 }
 
-// logGammaOfOnePlus sums the Taylor series about 1. Its first two terms get every bit, because they cancel in variances.
-func (a Fine) logGammaOfOnePlus() Fine {
-	tail := 0.0
-	for k := len(nearOneTable) - 1; k >= 2; k-- {
-		tail = (tail + nearOneTable[k].hi) * a.hi
+// LogGammaOfOnePlus is log Γ(1 + a), for a > −1. It keeps the digits of a small a.
+func (a Fine) LogGammaOfOnePlus() Fine {
+	if math.Abs(a.hi) < nearOne {
+		return a.logGammaSeries()
 	}
+	return a.Plus(1).LogGamma()
+}
+
+// nearOne is how far from 1 the Taylor series of log Γ serves.
+const nearOne = 0.125
+
+// logGammaSeries sums that series for log Γ(1 + a). Its first two terms get every bit, because they cancel in variances.
+func (a Fine) logGammaSeries() Fine {
+	rest, square := nearOneTable[2:], a.hi*a.hi
+	if square < 0x1p-32 {
+		rest = rest[:4]
+	}
+	tail := 0.0
+	for k := len(rest); k > 0; k -= 2 {
+		tail = tail*square + (rest[k-2].hi + rest[k-1].hi*a.hi)
+	}
+	tail *= a.hi
 	first := Fine{nearOneTable[0].hi, nearOneTable[0].lo, 0x1p-105}
 	second := joined(nearOneTable[1].hi, nearOneTable[1].lo+tail, 0x1p-51*math.Abs(tail)+a.err+0x1p-105)
 	return second.Mul(a).Add(first).Mul(a)

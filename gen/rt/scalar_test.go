@@ -83,6 +83,8 @@ var unaryCases = map[string]unaryCase{
 	"Split":      {func(a Fine) Fine { return a.Split().Neg().Fine() }, nil, ball.Ball.Neg, between(-1e6, 1e6)},
 	"LogGammaOf": {func(a Fine) Fine { return LogGammaOf(a.hi).Fine().Add(a.Plus(-a.hi).Mul(a.Digamma())) }, nil, ball.Ball.LogGamma, octaves(-8, 11)},
 	"LogGamma":   {Fine.LogGamma, Big.LogGamma, ball.Ball.LogGamma, anyPositive},
+	"LogGammaOfOnePlus": {Fine.LogGammaOfOnePlus, nil, func(x ball.Ball) ball.Ball { return x.Add(exactBall(1)).LogGamma() },
+		oneOf(around(0), between(-0.13, 0.13), octaves(-3, 20))},
 	"Gamma":      {Fine.Gamma, Big.Gamma, ball.Ball.Gamma, octaves(-20, 7)},
 	"Digamma":    {Fine.Digamma, Big.Digamma, func(x ball.Ball) ball.Ball { return x.Polygamma(0) }, anyPositive},
 	"Trigamma":   polygammaCase(1),

@@ -21,6 +21,28 @@ func (t Tally) Round() float64 { return t.hi + t.lo }
 
 // SumOf is Σ x_k.
 func SumOf(x []float64) Fine {
+	if !hasAVX2 || len(x) < longSlice {
+		return sumOf(x)
+	}
+	var lanes [12]float64
+	sumAVX2(len(x), &x[0], &lanes[0])
+	sum := sumOf(lanes[:8])
+	sum.err += 0x1p-52 * plainSum(lanes[8:])
+	return sum
+}
+
+// longSlice is the length from which it pays to add in vectors.
+const longSlice = 32
+
+// Between reports whether low < x_k < high for every k.
+func Between(x []float64, low, high float64) bool {
+	if hasAVX2 && len(x) >= 4 {
+		return outsideAVX2(len(x), &x[0], low, high) == 0
+	}
+	return All(len(x), func(k int) bool { return low < x[k] && x[k] < high })
+}
+
+func sumOf(x []float64) Fine {
 	var hi, lo, size float64
 	for _, term := range x {
 		s := Sum(hi, term)

@@ -11,3 +11,13 @@ func sumOfLogsAVX2(n int, c, x, table *float64, shift float64) (hi, lo, weight, 
 //
 //go:noescape
 func sumOfLogGammasAVX2(n int, x, table *float64) (hi, lo, weight float64)
+
+// sumAVX2 takes n ≥ 4 terms. It stores four lanes each of high parts, of low parts, and of the sizes that the low parts have had.
+//
+//go:noescape
+func sumAVX2(n int, x, lanes *float64)
+
+// outsideAVX2 takes n ≥ 4 numbers. It gives 0 if all are strictly between low and high, and otherwise NaN.
+//
+//go:noescape
+func outsideAVX2(n int, x *float64, low, high float64) float64

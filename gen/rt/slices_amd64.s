@@ -8,20 +8,20 @@
 // Requires: AVX, AVX2, FMA3
 TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         x+16(FP), AX
-	MOVQ         table+24(FP), CX
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
+	MOVQ         table+24(FP), DX
 	MOVQ         c+8(FP), BX
 	VBROADCASTSD shift+32(FP), Y4
 	MOVQ         n+0(FP), SI
 	SUBQ         $0x04, SI
-	XORQ         DX, DX
+	XORQ         CX, CX
 	JMP          test
 
 loop:
-	VMOVUPD        (AX)(DX*8), Y5
+	VMOVUPD        (AX)(CX*8), Y5
 	VPADDQ         constant0<>+0(SB), Y5, Y6
 	VANDPD         constant1<>+0(SB), Y6, Y7
 	VADDPD         Y7, Y5, Y8
@@ -32,26 +32,26 @@ loop:
 	VSUBPD         constant2<>+0(SB), Y6, Y6
 	VANDPD         constant4<>+0(SB), Y6, Y7
 	VMAXPD         Y7, Y3, Y3
-	MOVL           4(AX)(DX*8), DI
+	MOVL           4(AX)(CX*8), DI
 	ADDL           $0x00000200, DI
 	SHRL           $0x06, DI
 	ANDL           $0x00003ff0, DI
-	MOVL           12(AX)(DX*8), R8
+	MOVL           12(AX)(CX*8), R8
 	ADDL           $0x00000200, R8
 	SHRL           $0x06, R8
 	ANDL           $0x00003ff0, R8
-	MOVL           20(AX)(DX*8), R9
+	MOVL           20(AX)(CX*8), R9
 	ADDL           $0x00000200, R9
 	SHRL           $0x06, R9
 	ANDL           $0x00003ff0, R9
-	MOVL           28(AX)(DX*8), R10
+	MOVL           28(AX)(CX*8), R10
 	ADDL           $0x00000200, R10
 	SHRL           $0x06, R10
 	ANDL           $0x00003ff0, R10
-	VBROADCASTF128 (CX)(DI*1), Y7
-	VINSERTF128    $0x01, (CX)(R9*1), Y7, Y7
-	VBROADCASTF128 (CX)(R8*1), Y8
-	VINSERTF128    $0x01, (CX)(R10*1), Y8, Y8
+	VBROADCASTF128 (DX)(DI*1), Y7
+	VINSERTF128    $0x01, (DX)(R9*1), Y7, Y7
+	VBROADCASTF128 (DX)(R8*1), Y8
+	VINSERTF128    $0x01, (DX)(R10*1), Y8, Y8
 	VUNPCKLPD      Y8, Y7, Y9
 	VUNPCKHPD      Y8, Y7, Y7
 	VFMADD231PD    constant5<>+0(SB), Y6, Y9
@@ -59,7 +59,7 @@ loop:
 	VMULPD         constant7<>+0(SB), Y5, Y6
 	VFMADD213PD    constant8<>+0(SB), Y5, Y6
 	VFMADD231PD    Y6, Y5, Y7
-	VMOVUPD        (BX)(DX*8), Y5
+	VMOVUPD        (BX)(CX*8), Y5
 	VADDPD         constant9<>+0(SB), Y5, Y6
 	VSUBPD         constant9<>+0(SB), Y6, Y6
 	VADDPD         Y4, Y6, Y8
@@ -70,15 +70,15 @@ loop:
 	VFMADD231PD    Y6, Y7, Y1
 	VANDPD         constant4<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y2, Y2
-	ADDQ           $0x04, DX
+	ADDQ           $0x04, CX
 
 test:
-	CMPQ           DX, SI
+	CMPQ           CX, SI
 	JLT            loop
 	LEAQ           constant10<>+24(SB), DI
-	SUBQ           DX, SI
-	ADDQ           SI, DX
-	VMOVUPD        (AX)(DX*8), Y5
+	SUBQ           CX, SI
+	ADDQ           SI, CX
+	VMOVUPD        (AX)(CX*8), Y5
 	VPADDQ         constant0<>+0(SB), Y5, Y6
 	VANDPD         constant1<>+0(SB), Y6, Y7
 	VADDPD         Y7, Y5, Y8
@@ -89,26 +89,26 @@ test:
 	VSUBPD         constant2<>+0(SB), Y6, Y6
 	VANDPD         constant4<>+0(SB), Y6, Y7
 	VMAXPD         Y7, Y3, Y3
-	MOVL           4(AX)(DX*8), R8
+	MOVL           4(AX)(CX*8), R8
 	ADDL           $0x00000200, R8
 	SHRL           $0x06, R8
 	ANDL           $0x00003ff0, R8
-	MOVL           12(AX)(DX*8), R9
+	MOVL           12(AX)(CX*8), R9
 	ADDL           $0x00000200, R9
 	SHRL           $0x06, R9
 	ANDL           $0x00003ff0, R9
-	MOVL           20(AX)(DX*8), R10
+	MOVL           20(AX)(CX*8), R10
 	ADDL           $0x00000200, R10
 	SHRL           $0x06, R10
 	ANDL           $0x00003ff0, R10
-	MOVL           28(AX)(DX*8), AX
+	MOVL           28(AX)(CX*8), AX
 	ADDL           $0x00000200, AX
 	SHRL           $0x06, AX
 	ANDL           $0x00003ff0, AX
-	VBROADCASTF128 (CX)(R8*1), Y7
-	VINSERTF128    $0x01, (CX)(R10*1), Y7, Y7
-	VBROADCASTF128 (CX)(R9*1), Y8
-	VINSERTF128    $0x01, (CX)(AX*1), Y8, Y8
+	VBROADCASTF128 (DX)(R8*1), Y7
+	VINSERTF128    $0x01, (DX)(R10*1), Y7, Y7
+	VBROADCASTF128 (DX)(R9*1), Y8
+	VINSERTF128    $0x01, (DX)(AX*1), Y8, Y8
 	VUNPCKLPD      Y8, Y7, Y9
 	VUNPCKHPD      Y8, Y7, Y7
 	VFMADD231PD    constant5<>+0(SB), Y6, Y9
@@ -116,7 +116,7 @@ test:
 	VMULPD         constant7<>+0(SB), Y5, Y6
 	VFMADD213PD    constant8<>+0(SB), Y5, Y6
 	VFMADD231PD    Y6, Y5, Y7
-	VMOVUPD        (BX)(DX*8), Y5
+	VMOVUPD        (BX)(CX*8), Y5
 	VANDPD         (DI)(SI*8), Y5, Y5
 	VANDPD         (DI)(SI*8), Y4, Y4
 	VADDPD         constant9<>+0(SB), Y5, Y6
@@ -225,93 +225,93 @@ GLOBL constant10<>(SB), RODATA|NOPTR, $56
 // Requires: AVX, FMA3
 TEXT ·sumOfLogGammasAVX2(SB), NOSPLIT, $0-48
 	MOVQ   x+8(FP), AX
-	MOVQ   table+16(FP), CX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
+	MOVQ   table+16(FP), DX
 	MOVQ   n+0(FP), BX
 	SUBQ   $0x04, BX
-	XORQ   DX, DX
+	XORQ   CX, CX
 	JMP    test
 
 loop:
-	MOVL           4(AX)(DX*8), SI
+	MOVL           4(AX)(CX*8), SI
 	SHRL           $0x0f, SI
 	SUBL           $0x00007fe0, SI
 	CMPL           SI, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, SI, SI
-	MOVL           12(AX)(DX*8), DI
+	MOVL           12(AX)(CX*8), DI
 	SHRL           $0x0f, DI
 	SUBL           $0x00007fe0, DI
 	CMPL           DI, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, DI, DI
-	MOVL           20(AX)(DX*8), R8
+	MOVL           20(AX)(CX*8), R8
 	SHRL           $0x0f, R8
 	SUBL           $0x00007fe0, R8
 	CMPL           R8, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, R8, R8
-	MOVL           28(AX)(DX*8), R9
+	MOVL           28(AX)(CX*8), R9
 	SHRL           $0x0f, R9
 	SUBL           $0x00007fe0, R9
 	CMPL           R9, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, R9, R9
-	VMOVUPD        (AX)(DX*8), Y3
+	VMOVUPD        (AX)(CX*8), Y3
 	VANDPD         constant12<>+0(SB), Y3, Y4
 	VORPD          constant11<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y3, Y4
 	VMULPD         Y4, Y4, Y5
-	VBROADCASTF128 96(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 96(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 96(CX)(DI*1), Y7
-	VINSERTF128    $0x01, 96(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 96(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 96(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 96(DX)(DI*1), Y7
+	VINSERTF128    $0x01, 96(DX)(R9*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y8
 	VUNPCKHPD      Y7, Y6, Y6
-	VBROADCASTF128 80(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 80(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 80(CX)(DI*1), Y7
-	VINSERTF128    $0x01, 80(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 80(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 80(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 80(DX)(DI*1), Y7
+	VINSERTF128    $0x01, 80(DX)(R9*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 64(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 64(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 64(CX)(DI*1), Y7
-	VINSERTF128    $0x01, 64(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 64(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 64(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 64(DX)(DI*1), Y7
+	VINSERTF128    $0x01, 64(DX)(R9*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 48(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 48(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 48(CX)(DI*1), Y7
-	VINSERTF128    $0x01, 48(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 48(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 48(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 48(DX)(DI*1), Y7
+	VINSERTF128    $0x01, 48(DX)(R9*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 32(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 32(CX)(DI*1), Y7
-	VINSERTF128    $0x01, 32(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 32(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 32(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 32(DX)(DI*1), Y7
+	VINSERTF128    $0x01, 32(DX)(R9*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 (CX)(SI*1), Y5
-	VINSERTF128    $0x01, (CX)(R8*1), Y5, Y5
-	VBROADCASTF128 (CX)(DI*1), Y6
-	VINSERTF128    $0x01, (CX)(R9*1), Y6, Y6
+	VBROADCASTF128 (DX)(SI*1), Y5
+	VINSERTF128    $0x01, (DX)(R8*1), Y5, Y5
+	VBROADCASTF128 (DX)(DI*1), Y6
+	VINSERTF128    $0x01, (DX)(R9*1), Y6, Y6
 	VUNPCKLPD      Y6, Y5, Y7
 	VUNPCKHPD      Y6, Y5, Y5
-	VBROADCASTF128 16(CX)(SI*1), Y6
-	VINSERTF128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VBROADCASTF128 16(CX)(DI*1), Y9
-	VINSERTF128    $0x01, 16(CX)(R9*1), Y9, Y9
+	VBROADCASTF128 16(DX)(SI*1), Y6
+	VINSERTF128    $0x01, 16(DX)(R8*1), Y6, Y6
+	VBROADCASTF128 16(DX)(DI*1), Y9
+	VINSERTF128    $0x01, 16(DX)(R9*1), Y9, Y9
 	VUNPCKLPD      Y9, Y6, Y10
 	VUNPCKHPD      Y9, Y6, Y6
 	VANDPD         constant13<>+0(SB), Y3, Y9
@@ -322,91 +322,91 @@ loop:
 	VADDPD         Y7, Y0, Y0
 	VADDPD         Y5, Y1, Y1
 	VADDPD         Y6, Y2, Y2
-	ADDQ           $0x04, DX
+	ADDQ           $0x04, CX
 
 test:
-	CMPQ           DX, BX
+	CMPQ           CX, BX
 	JLT            loop
 	LEAQ           constant10<>+24(SB), SI
-	SUBQ           DX, BX
-	ADDQ           BX, DX
-	MOVL           4(AX)(DX*8), DI
+	SUBQ           CX, BX
+	ADDQ           BX, CX
+	MOVL           4(AX)(CX*8), DI
 	SHRL           $0x0f, DI
 	SUBL           $0x00007fe0, DI
 	CMPL           DI, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, DI, DI
-	MOVL           12(AX)(DX*8), R8
+	MOVL           12(AX)(CX*8), R8
 	SHRL           $0x0f, R8
 	SUBL           $0x00007fe0, R8
 	CMPL           R8, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, R8, R8
-	MOVL           20(AX)(DX*8), R9
+	MOVL           20(AX)(CX*8), R9
 	SHRL           $0x0f, R9
 	SUBL           $0x00007fe0, R9
 	CMPL           R9, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, R9, R9
-	MOVL           28(AX)(DX*8), R10
+	MOVL           28(AX)(CX*8), R10
 	SHRL           $0x0f, R10
 	SUBL           $0x00007fe0, R10
 	CMPL           R10, $0x00000160
 	JCC            off_table
 	IMUL3L         $0x00000070, R10, R10
-	VMOVUPD        (AX)(DX*8), Y3
+	VMOVUPD        (AX)(CX*8), Y3
 	VANDPD         constant12<>+0(SB), Y3, Y4
 	VORPD          constant11<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y3, Y4
 	VMULPD         Y4, Y4, Y5
-	VBROADCASTF128 96(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 96(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 96(CX)(R8*1), Y7
-	VINSERTF128    $0x01, 96(CX)(R10*1), Y7, Y7
+	VBROADCASTF128 96(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 96(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 96(DX)(R8*1), Y7
+	VINSERTF128    $0x01, 96(DX)(R10*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y8
 	VUNPCKHPD      Y7, Y6, Y6
-	VBROADCASTF128 80(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 80(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 80(CX)(R8*1), Y7
-	VINSERTF128    $0x01, 80(CX)(R10*1), Y7, Y7
+	VBROADCASTF128 80(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 80(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 80(DX)(R8*1), Y7
+	VINSERTF128    $0x01, 80(DX)(R10*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 64(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 64(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 64(CX)(R8*1), Y7
-	VINSERTF128    $0x01, 64(CX)(R10*1), Y7, Y7
+	VBROADCASTF128 64(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 64(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 64(DX)(R8*1), Y7
+	VINSERTF128    $0x01, 64(DX)(R10*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 48(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 48(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 48(CX)(R8*1), Y7
-	VINSERTF128    $0x01, 48(CX)(R10*1), Y7, Y7
+	VBROADCASTF128 48(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 48(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 48(DX)(R8*1), Y7
+	VINSERTF128    $0x01, 48(DX)(R10*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 32(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 32(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 32(CX)(R8*1), Y7
-	VINSERTF128    $0x01, 32(CX)(R10*1), Y7, Y7
+	VBROADCASTF128 32(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 32(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 32(DX)(R8*1), Y7
+	VINSERTF128    $0x01, 32(DX)(R10*1), Y7, Y7
 	VUNPCKLPD      Y7, Y6, Y9
 	VUNPCKHPD      Y7, Y6, Y6
 	VFMADD231PD    Y6, Y4, Y9
 	VFMADD213PD    Y9, Y5, Y8
-	VBROADCASTF128 (CX)(DI*1), Y5
-	VINSERTF128    $0x01, (CX)(R9*1), Y5, Y5
-	VBROADCASTF128 (CX)(R8*1), Y6
-	VINSERTF128    $0x01, (CX)(R10*1), Y6, Y6
+	VBROADCASTF128 (DX)(DI*1), Y5
+	VINSERTF128    $0x01, (DX)(R9*1), Y5, Y5
+	VBROADCASTF128 (DX)(R8*1), Y6
+	VINSERTF128    $0x01, (DX)(R10*1), Y6, Y6
 	VUNPCKLPD      Y6, Y5, Y7
 	VUNPCKHPD      Y6, Y5, Y5
-	VBROADCASTF128 16(CX)(DI*1), Y6
-	VINSERTF128    $0x01, 16(CX)(R9*1), Y6, Y6
-	VBROADCASTF128 16(CX)(R8*1), Y9
-	VINSERTF128    $0x01, 16(CX)(R10*1), Y9, Y9
+	VBROADCASTF128 16(DX)(DI*1), Y6
+	VINSERTF128    $0x01, 16(DX)(R9*1), Y6, Y6
+	VBROADCASTF128 16(DX)(R8*1), Y9
+	VINSERTF128    $0x01, 16(DX)(R10*1), Y9, Y9
 	VUNPCKLPD      Y9, Y6, Y10
 	VUNPCKHPD      Y9, Y6, Y6
 	VANDPD         constant13<>+0(SB), Y3, Y9
@@ -467,3 +467,93 @@ DATA constant14<>+8(SB)/8, $0xbff0000000000000
 DATA constant14<>+16(SB)/8, $0xbff0000000000000
 DATA constant14<>+24(SB)/8, $0xbff0000000000000
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
+
+// func sumAVX2(n int, x *float64, lanes *float64)
+// Requires: AVX
+TEXT ·sumAVX2(SB), NOSPLIT, $0-24
+	MOVQ   x+8(FP), AX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   n+0(FP), DX
+	SUBQ   $0x04, DX
+	XORQ   CX, CX
+	JMP    test
+
+loop:
+	VMOVUPD (AX)(CX*8), Y3
+	VADDPD  Y3, Y0, Y4
+	VSUBPD  Y0, Y4, Y5
+	VSUBPD  Y5, Y4, Y6
+	VSUBPD  Y6, Y0, Y0
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y0, Y0
+	VADDPD  Y0, Y1, Y1
+	VANDPD  constant4<>+0(SB), Y1, Y0
+	VADDPD  Y0, Y2, Y2
+	VMOVAPD Y4, Y0
+	ADDQ    $0x04, CX
+
+test:
+	CMPQ    CX, DX
+	JLT     loop
+	LEAQ    constant10<>+24(SB), BX
+	SUBQ    CX, DX
+	ADDQ    DX, CX
+	VMOVUPD (AX)(CX*8), Y3
+	VANDPD  (BX)(DX*8), Y3, Y3
+	VADDPD  Y3, Y0, Y4
+	VSUBPD  Y0, Y4, Y5
+	VSUBPD  Y5, Y4, Y6
+	VSUBPD  Y6, Y0, Y0
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y0, Y0
+	VADDPD  Y0, Y1, Y1
+	VANDPD  constant4<>+0(SB), Y1, Y0
+	VADDPD  Y0, Y2, Y2
+	VMOVAPD Y4, Y0
+	MOVQ    lanes+16(FP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VZEROUPPER
+	RET
+
+// func outsideAVX2(n int, x *float64, low float64, high float64) float64
+// Requires: AVX
+TEXT ·outsideAVX2(SB), NOSPLIT, $0-40
+	MOVQ         x+8(FP), AX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD low+16(FP), Y1
+	VBROADCASTSD high+24(FP), Y2
+	MOVQ         n+0(FP), DX
+	SUBQ         $0x04, DX
+	XORQ         CX, CX
+	JMP          test
+
+loop:
+	VMOVUPD (AX)(CX*8), Y3
+	VCMPPD  $0x1a, Y1, Y3, Y4
+	VCMPPD  $0x1a, Y3, Y2, Y3
+	VORPD   Y4, Y3, Y3
+	VORPD   Y3, Y0, Y0
+	ADDQ    $0x04, CX
+
+test:
+	CMPQ         CX, DX
+	JLT          loop
+	LEAQ         constant10<>+24(SB), BX
+	SUBQ         CX, DX
+	ADDQ         DX, CX
+	VMOVUPD      (AX)(CX*8), Y3
+	VCMPPD       $0x1a, Y1, Y3, Y1
+	VCMPPD       $0x1a, Y3, Y2, Y2
+	VORPD        Y1, Y2, Y1
+	VORPD        Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VORPD        X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VORPD        X1, X0, X1
+	VMOVSD       X1, ret+32(FP)
+	VZEROUPPER
+	RET

@@ -28,6 +28,20 @@ func TestSumOfKeepsWhatCancellationLeaves(t *testing.T) {
 	}
 }
 
+func TestBetweenSeesEveryEntry(t *testing.T) {
+	for n := range 14 {
+		x := slices.Repeat([]float64{2}, n)
+		require.True(t, Between(x, 1, 3))
+		for k := range x {
+			for _, bad := range []float64{1, 3, -2, math.Inf(1), math.NaN()} {
+				spoilt := slices.Clone(x)
+				spoilt[k] = bad
+				require.False(t, Between(spoilt, 1, 3), "%v", spoilt)
+			}
+		}
+	}
+}
+
 func TestSumOfLogsAtEveryLength(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for n := range 20 {

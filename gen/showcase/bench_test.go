@@ -24,7 +24,10 @@ type univariate struct {
 	constructor func()
 }
 
+type prober interface{ Prob(x float64) float64 }
+
 type batcher interface {
+	prober
 	distuv.LogProber
 	LogProbs(dst, xs []float64)
 }
@@ -145,6 +148,10 @@ func BenchmarkUnivariate(b *testing.B) {
 				}
 				if u.peer != nil { // gonum has one way for all of these
 					timed(b, "LogProb/gonum", len(some), each(dst, some, u.peer.LogProb))
+				}
+				timed(b, "Prob/ergo", len(some), each(dst, some, u.ours.Prob))
+				if d, ok := u.peer.(prober); ok {
+					timed(b, "Prob/gonum", len(some), each(dst, some, d.Prob))
 				}
 				if d, ok := u.ours.(interface {
 					LogProbGradient([]float64, float64) []float64

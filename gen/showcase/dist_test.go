@@ -76,6 +76,7 @@ func TestAgreesWithGonumWhereThatIsAccurate(t *testing.T) {
 		}
 		for _, x := range draws(20, u.draw) {
 			assert.InDelta(t, u.peer.LogProb(x), u.ours.LogProb(x), 1e-11, "%s at %v", u.name, x)
+			assert.InEpsilon(t, math.Exp(u.peer.LogProb(x)), u.ours.Prob(x), 1e-11, "%s.Prob at %v", u.name, x)
 		}
 		for name, method := range summaries(u.ours) {
 			if peer := summaries(u.peer)[name]; peer != nil {

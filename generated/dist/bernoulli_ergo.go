@@ -86,7 +86,19 @@ func (d *Bernoulli) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Bernoulli.LogProb], whose absolute error is its
 // relative error.
-func (d *Bernoulli) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+//
+// Where the density is plain arithmetic, it is computed directly.
+func (d *Bernoulli) Prob(x float64) float64 {
+	if d.regular {
+		if x == 0 {
+			return 1.0 - d.p
+		}
+		if x == 1 {
+			return d.p
+		}
+	}
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -166,6 +178,13 @@ func (d *Bernoulli) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
 	if !(rt.Integral(x) && x >= 0 && x <= 1) {
 		return rt.NaNs(dst)
+	}
+	if d.p > 0 && d.p < 1 {
+		v1 := rt.InRange((x - d.p) / rt.InRange(d.p*(1.0-d.p)))
+		if !math.IsNaN(v1) {
+			dst[0] = v1
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientP(x)
 	return dst
@@ -284,22 +303,18 @@ func FitBernoulli(x []float64) (*Bernoulli, error) {
 
 func fitBernoulliP(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x)) {
-		t1 := rt.TallyOf(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
-		}
-		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
+		if v := rt.SumOf(x).Round() / float64(len(x)); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t2 = t2.Plus(x[k2])
+			t1 := prec.Exact(0.0)
+			for k1 := range len(x) {
+				t1 = t1.Plus(x[k1])
 			}
-			return t2.Div(prec.Exact(float64(len(x))))
+			return t1.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -107,7 +107,9 @@ func (d *Beta) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Beta.LogProb], whose absolute error is its
 // relative error.
-func (d *Beta) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Beta) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -232,6 +234,16 @@ func (d *Beta) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= 1) {
 		return rt.NaNs(dst)
+	}
+	if x > 0 && x < 1 {
+		t1 := rt.Sum(d.alpha, d.beta).Digamma()
+		v1 := t1.Sub(rt.Exact(d.alpha).Digamma()).Add(rt.LogOf(x).Split().Fine()).RoundAbsolute()
+		v2 := t1.Sub(rt.Exact(d.beta).Digamma()).Add(rt.LogOfComplement(x).Split().Fine()).RoundAbsolute()
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientAlpha(x)
 	dst[1] = d.logProbGradientBeta(x)
@@ -487,22 +499,18 @@ func (d *Beta) UpdateBernoulliSample(y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBernoulliSampleAlpha(y []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(y) {
-		t1 = t1.Plus(y[k1])
-	}
-	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(y) {
-			t2 = t2.Plus(y[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(y) {
+			t1 = t1.Plus(y[k1])
 		}
-		return t2.Plus(d.alpha)
+		return t1.Plus(d.alpha)
 	})
 }
 
@@ -600,22 +608,18 @@ func (d *Beta) UpdateBinomialSample(n float64, y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBinomialSampleAlpha(n float64, y []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(y) {
-		t1 = t1.Plus(y[k1])
-	}
-	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(y) {
-			t2 = t2.Plus(y[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(y) {
+			t1 = t1.Plus(y[k1])
 		}
-		return t2.Plus(d.alpha)
+		return t1.Plus(d.alpha)
 	})
 }
 

@@ -128,7 +128,9 @@ func (d *BetaBinomial) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [BetaBinomial.LogProb], whose absolute error is its
 // relative error.
-func (d *BetaBinomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *BetaBinomial) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -233,6 +235,19 @@ func (d *BetaBinomial) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(rt.Integral(x) && x >= 0 && x <= d.n) {
 		return rt.NaNs(dst)
+	}
+	if d.n >= 1 {
+		t1 := rt.Sum(d.n, d.alpha).Plus(d.beta).Digamma()
+		t2 := rt.Sum(d.alpha, d.beta).Digamma()
+		t3 := rt.Sum(x, d.alpha).Digamma().Sub(t1).Add(t2).Sub(rt.Exact(d.alpha).Digamma())
+		t4 := rt.Sum(d.n, -x).Plus(d.beta).Digamma().Sub(t1).Add(t2)
+		v1 := t3.RoundAbsolute()
+		v2 := t4.Sub(rt.Exact(d.beta).Digamma()).RoundAbsolute()
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientAlpha(x)
 	dst[1] = d.logProbGradientBeta(x)

@@ -112,7 +112,9 @@ func (d *Binomial) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Binomial.LogProb], whose absolute error is its
 // relative error.
-func (d *Binomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Binomial) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -215,6 +217,14 @@ func (d *Binomial) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
 	if !(rt.Integral(x) && x >= 0 && x <= d.n) {
 		return rt.NaNs(dst)
+	}
+	if d.n >= 1 && d.p > 0 && d.p < 1 {
+		t1 := x / d.p
+		v1 := rt.AtLeast(t1+(x-d.n)/(1.0-d.p), rt.SafeFloor(t1))
+		if !math.IsNaN(v1) {
+			dst[0] = v1
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientP(x)
 	return dst
@@ -358,22 +368,18 @@ func fitBinomialN(n float64, x []float64) float64 {
 
 func fitBinomialP(n float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x))*n {
-		t1 := rt.TallyOf(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
-		}
-		if v := t1.Round() / rt.InRange(float64(len(x))*n); !math.IsNaN(v) {
+		if v := rt.SumOf(x).Round() / rt.InRange(float64(len(x))*n); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Product(float64(len(x)), n)).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t2 = t2.Plus(x[k2])
+			t1 := prec.Exact(0.0)
+			for k1 := range len(x) {
+				t1 = t1.Plus(x[k1])
 			}
-			return t2.Div(prec.Exact(float64(len(x))).Scale(n))
+			return t1.Div(prec.Exact(float64(len(x))).Scale(n))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -73,7 +73,14 @@ func (d *Categorical) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Categorical.LogProb], whose absolute error is its
 // relative error.
-func (d *Categorical) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+//
+// Where the density is plain arithmetic, it is computed directly.
+func (d *Categorical) Prob(x float64) float64 {
+	if rt.Integral(x) && x >= 0 && x <= float64(len(d.p))-1 && d.p[int(x)] > 0 {
+		return d.p[int(x)]
+	}
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -158,6 +165,12 @@ func (d *Categorical) logProbGradientP(dst []float64, x float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(d.p) {
+		if case1 {
+			if v := h1.Mul(h2.Delta(rt.Exact(float64(j + 1)))).RoundAbsolute(); !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -341,6 +354,12 @@ func fitCategoricalP(dst []float64, counts []float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(counts) {
+		if case1 {
+			if v := h2 * counts[j]; !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -394,6 +413,10 @@ func fitCategoricalCountsP(dst []float64, m []float64) []float64 {
 		})
 	}
 	for j := range len(m) {
+		if v := h2 * m[j]; !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst

@@ -52,6 +52,10 @@ func DirichletPredictive(dst []float64, alpha, m []float64) []float64 {
 		})
 	}
 	for j := range len(alpha) {
+		if v := rt.InRange(h2 * (alpha[j] + m[j])); !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst

@@ -120,7 +120,9 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 
 // Prob returns the exponential of [Dirichlet.LogProb], whose absolute error is its
 // relative error.
-func (d *Dirichlet) Prob(x []float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Dirichlet) Prob(x []float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at row i of xs. xs holds len(dst) rows end
 // to end, or else it panics. dst may be the start of xs.
@@ -289,7 +291,7 @@ func (d *Dirichlet) LogProbGradient(dst []float64, x []float64) []float64 {
 func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
 	case1 := rt.All(len(d.alpha), func(k int) bool { return x[k] > 0 })
-	h1 := rt.SumOf(d.alpha)
+	h1 := d.h1
 	h2 := h1.Digamma()
 	h3 := h1.DigammaRest()
 	h4 := h1.Logarithm().Split()
@@ -315,6 +317,13 @@ func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(d.alpha) {
+		if case1 {
+			t5 := h2.Sub(rt.Exact(d.alpha[j]).Digamma()).Add(rt.LogOf(x[j]).Split().Fine())
+			if v := t5.RoundAbsolute(); !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -331,7 +340,7 @@ func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 // tiny.
 func (d *Dirichlet) Mean(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
-	h1 := rt.Exact(1.0).Div(rt.SumOf(d.alpha))
+	h1 := rt.Exact(1.0).Div(d.h1)
 	h2 := h1.Round()
 	entry := func(j int) float64 {
 		if v := h2 * d.alpha[j]; !math.IsNaN(v) {
@@ -349,6 +358,10 @@ func (d *Dirichlet) Mean(dst []float64) []float64 {
 		})
 	}
 	for j := range len(d.alpha) {
+		if v := h2 * d.alpha[j]; !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -356,35 +369,72 @@ func (d *Dirichlet) Mean(dst []float64) []float64 {
 
 // Covariance returns the covariance, row by row. Its entry j, l (counting from 1) is:
 //
-//	αⱼ·((∑ₖ₌₁^K αₖ) δⱼₗ − αₗ)/((∑ₖ₌₁^K αₖ)²·(∑ₖ₌₁^K αₖ + 1))
+//	αⱼ·(∑ₖ₌₁^K αₖ − αₗ)/((∑ₖ₌₁^K αₖ)²·(∑ₖ₌₁^K αₖ + 1))
+//	                                          if j = l
+//	αⱼ·(−αₗ)/((∑ₖ₌₁^K αₖ)²·(∑ₖ₌₁^K αₖ + 1))   if j ≠ l
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. dst must not overlap an input.
+// another length. dst must not overlap an input. The first case that holds applies.
+// Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 17 points, ordinary, huge and
 // tiny.
 func (d *Dirichlet) Covariance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha)*len(d.alpha))
-	h1 := rt.SumOf(d.alpha)
+	h1 := d.h1
 	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
+	h3 := h2.Round()
+	h4 := d.h1
+	h5 := rt.Exact(1.0).Div(h4.Plus(1.0).Mul(h4.Mul(h4)))
+	h6 := h5.Neg().Round()
 	entry := func(j, l int) float64 {
-		t1 := rt.Exact(float64(j + 1)).Delta(rt.Exact(float64(l + 1)))
-		t2 := h2.Scale(d.alpha[j]).Mul(h1.Mul(t1).Plus(-d.alpha[l]))
-		if v := t2.Round(); !math.IsNaN(v) {
-			return v
-		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(0.0)
-			for k1 := range len(d.alpha) {
-				t3 = t3.Plus(d.alpha[k1])
+		if j == l {
+			if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[l]).Round(); !math.IsNaN(v) {
+				return v
 			}
-			t4 := prec.Exact(1.0).Div(t3.Plus(1.0).Mul(t3.Mul(t3)))
-			t5 := prec.Exact(float64(j + 1)).Delta(prec.Exact(float64(l + 1)))
-			return t4.Scale(d.alpha[j]).Mul(t3.Mul(t5).Plus(-d.alpha[l]))
-		})
+			if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[l])).Round(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				t1 := prec.Exact(0.0)
+				for k1 := range len(d.alpha) {
+					t1 = t1.Plus(d.alpha[k1])
+				}
+				t2 := prec.Exact(1.0).Div(t1.Plus(1.0).Mul(t1.Mul(t1)))
+				return t2.Scale(d.alpha[j]).Mul(t1.Plus(-d.alpha[l]))
+			})
+		}
+		if j != l {
+			if v := rt.InRange(h6*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
+				return v
+			}
+			if v := h5.Scale(d.alpha[j]).Scale(d.alpha[l]).Neg().Round(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				t3 := prec.Exact(0.0)
+				for k2 := range len(d.alpha) {
+					t3 = t3.Plus(d.alpha[k2])
+				}
+				t4 := prec.Exact(1.0).Div(t3.Plus(1.0).Mul(t3.Mul(t3)))
+				return t4.Scale(d.alpha[j]).Scale(d.alpha[l]).Neg()
+			})
+		}
+		return math.NaN()
 	}
 	for j := range len(d.alpha) {
 		for l := range len(d.alpha) {
+			if j == l {
+				if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[l]).Round(); !math.IsNaN(v) {
+					dst[j*len(d.alpha)+l] = v
+					continue
+				}
+			} else if j != l {
+				if v := rt.InRange(h6*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
+					dst[j*len(d.alpha)+l] = v
+					continue
+				}
+			}
 			dst[j*len(d.alpha)+l] = entry(j, l)
 		}
 	}
@@ -402,9 +452,13 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 // tiny.
 func (d *Dirichlet) Variance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
-	h1 := rt.SumOf(d.alpha)
+	h1 := d.h1
 	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
+	h3 := h2.Round()
 	entry := func(j int) float64 {
+		if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[j]).Round(); !math.IsNaN(v) {
+			return v
+		}
 		if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[j])).Round(); !math.IsNaN(v) {
 			return v
 		}
@@ -418,6 +472,10 @@ func (d *Dirichlet) Variance(dst []float64) []float64 {
 		})
 	}
 	for j := range len(d.alpha) {
+		if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[j]).Round(); !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -480,6 +538,12 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(d.alpha) {
+		if case1 {
+			if v := h3 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -492,7 +556,7 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 17 points, ordinary,
 // huge and tiny.
 func (d *Dirichlet) Entropy() float64 {
-	t1 := rt.SumOf(d.alpha)
+	t1 := d.h1
 	t2 := t1.Digamma().Mul(t1.Plus(-float64(len(d.alpha)))).Split().Sub(t1.SplitLogGamma())
 	t3 := rt.SplitOf(0.0)
 	for k1 := range len(d.alpha) {
@@ -502,7 +566,7 @@ func (d *Dirichlet) Entropy() float64 {
 	if v := t2.Add(rt.SumOfLogGammas(d.alpha)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t5 := rt.SumOf(d.alpha)
+	t5 := d.h1
 	t6 := t5.Digamma().Mul(t5.Plus(-float64(len(d.alpha)))).Sub(t5.LogGamma())
 	t7 := rt.Exact(0.0)
 	for k2 := range len(d.alpha) {
@@ -511,7 +575,7 @@ func (d *Dirichlet) Entropy() float64 {
 	if v := t6.Add(rt.FineSumOfLogGammas(d.alpha)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t8 := rt.SumOf(d.alpha)
+	t8 := d.h1
 	t9 := t8.DigammaRest().Mul(t8.Plus(-float64(len(d.alpha)))).Split().Add(t8.Logarithm().Times(rt.FactorOf(-float64(len(d.alpha))).Plus(0.5)))
 	t10 := rt.SplitOf(0.0)
 	for k3 := range len(d.alpha) {
@@ -522,7 +586,7 @@ func (d *Dirichlet) Entropy() float64 {
 	if v := t9.Sub(t8.Stirling()).Add(t10).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t13 := rt.SumOf(d.alpha)
+	t13 := d.h1
 	t14 := t13.DigammaRest().Mul(t13.Plus(-float64(len(d.alpha)))).Add(t13.Log().Mul(rt.Sum(-float64(len(d.alpha)), 0.5)))
 	t15 := rt.Exact(0.0)
 	for k4 := range len(d.alpha) {
@@ -589,6 +653,10 @@ func (d *Dirichlet) updateMultinomialAlpha(dst []float64, n float64, y []float64
 		return d.alpha[j] + y[j]
 	}
 	for j := range len(d.alpha) {
+		if v := d.alpha[j] + y[j]; !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -663,6 +731,14 @@ func (d *Dirichlet) updateMultinomialSampleAlpha(dst []float64, n float64, y [][
 		})
 	}
 	for j := range len(d.alpha) {
+		t4 := rt.TallyOf(0.0)
+		for k4 := range len(y) {
+			t4 = t4.Plus(y[k4][j])
+		}
+		if v := d.alpha[j] + t4.Round(); !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst

@@ -76,7 +76,9 @@ func (d *Exponential) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Exponential.LogProb], whose absolute error is its
 // relative error.
-func (d *Exponential) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Exponential) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -160,6 +162,14 @@ func (d *Exponential) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
 	if !(x >= 0 && x <= math.MaxFloat64) {
 		return rt.NaNs(dst)
+	}
+	if x > 0 {
+		t1 := 1.0 / d.lambda
+		v1 := rt.AtLeast(t1-x, rt.SafeFloor(t1))
+		if !math.IsNaN(v1) {
+			dst[0] = v1
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientLambda(x)
 	return dst
@@ -251,34 +261,32 @@ func FitExponential(x []float64) (*Exponential, error) {
 	if len(x) == 0 {
 		return nil, errors.New("FitExponential: no data: x is empty")
 	}
-	for i := range len(x) {
-		if !(x[i] > 0) {
-			return nil, fmt.Errorf("FitExponential: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
-		}
-		if !rt.Finite(x[i]) {
-			return nil, fmt.Errorf("FitExponential: x[%d] = %v is not finite", i, x[i])
+	if !rt.Between(x, 0, math.Inf(1)) {
+		for i := range len(x) {
+			if !(x[i] > 0) {
+				return nil, fmt.Errorf("FitExponential: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
+			}
+			if !rt.Finite(x[i]) {
+				return nil, fmt.Errorf("FitExponential: x[%d] = %v is not finite", i, x[i])
+			}
 		}
 	}
 	return NewExponential(fitExponentialLambda(x))
 }
 
 func fitExponentialLambda(x []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(x) {
-		t1 = t1.Plus(x[k1])
-	}
-	if v := float64(len(x)) / t1.Round(); !math.IsNaN(v) {
+	if v := float64(len(x)) / rt.SumOf(x).Round(); !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.Exact(float64(len(x))).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(x) {
-			t2 = t2.Plus(x[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
 		}
-		return prec.Exact(float64(len(x))).Div(t2)
+		return prec.Exact(float64(len(x))).Div(t1)
 	})
 }
 

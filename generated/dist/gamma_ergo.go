@@ -94,7 +94,9 @@ func (d *Gamma) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Gamma.LogProb], whose absolute error is its
 // relative error.
-func (d *Gamma) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Gamma) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -195,6 +197,17 @@ func (d *Gamma) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= math.MaxFloat64) {
 		return rt.NaNs(dst)
+	}
+	if x > 0 {
+		t1 := rt.LogOf(d.beta).Split().Add(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
+		t2 := d.alpha / d.beta
+		v1 := t1.RoundAbsolute()
+		v2 := rt.AtLeast(t2-x, rt.SafeFloor(t2))
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientAlpha(x)
 	dst[1] = d.logProbGradientBeta(x)
@@ -328,12 +341,14 @@ func FitGamma(alpha float64, x []float64) (*Gamma, error) {
 	if !(alpha > 0) {
 		return nil, fmt.Errorf("FitGamma: alpha = %v, but α > 0 is required", alpha)
 	}
-	for i := range len(x) {
-		if !(x[i] > 0) {
-			return nil, fmt.Errorf("FitGamma: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
-		}
-		if !rt.Finite(x[i]) {
-			return nil, fmt.Errorf("FitGamma: x[%d] = %v is not finite", i, x[i])
+	if !rt.Between(x, 0, math.Inf(1)) {
+		for i := range len(x) {
+			if !(x[i] > 0) {
+				return nil, fmt.Errorf("FitGamma: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
+			}
+			if !rt.Finite(x[i]) {
+				return nil, fmt.Errorf("FitGamma: x[%d] = %v is not finite", i, x[i])
+			}
 		}
 	}
 	if !rt.Finite(alpha) {
@@ -347,22 +362,18 @@ func fitGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitGammaBeta(alpha float64, x []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(x) {
-		t1 = t1.Plus(x[k1])
-	}
-	if v := rt.InRange(float64(len(x))*alpha) / t1.Round(); !math.IsNaN(v) {
+	if v := rt.InRange(float64(len(x))*alpha) / rt.SumOf(x).Round(); !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.Product(float64(len(x)), alpha).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(x) {
-			t2 = t2.Plus(x[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(x) {
+			t1 = t1.Plus(x[k1])
 		}
-		return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t1)
 	})
 }
 
@@ -424,22 +435,18 @@ func (d *Gamma) UpdatePoissonSample(y []float64) (*Gamma, error) {
 }
 
 func (d *Gamma) updatePoissonSampleAlpha(y []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(y) {
-		t1 = t1.Plus(y[k1])
-	}
-	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
+	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(y) {
-			t2 = t2.Plus(y[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(y) {
+			t1 = t1.Plus(y[k1])
 		}
-		return t2.Plus(d.alpha)
+		return t1.Plus(d.alpha)
 	})
 }
 
@@ -493,12 +500,14 @@ func (d *Gamma) UpdateExponentialSample(y []float64) (*Gamma, error) {
 	if len(y) == 0 {
 		return nil, errors.New("UpdateExponentialSample: no data: y is empty")
 	}
-	for i := range len(y) {
-		if !(y[i] > 0) {
-			return nil, fmt.Errorf("UpdateExponentialSample: y[%d] = %v, but yᵢ > 0 is required", i, y[i])
-		}
-		if !rt.Finite(y[i]) {
-			return nil, fmt.Errorf("UpdateExponentialSample: y[%d] = %v is not finite", i, y[i])
+	if !rt.Between(y, 0, math.Inf(1)) {
+		for i := range len(y) {
+			if !(y[i] > 0) {
+				return nil, fmt.Errorf("UpdateExponentialSample: y[%d] = %v, but yᵢ > 0 is required", i, y[i])
+			}
+			if !rt.Finite(y[i]) {
+				return nil, fmt.Errorf("UpdateExponentialSample: y[%d] = %v is not finite", i, y[i])
+			}
 		}
 	}
 	return NewGamma(d.updateExponentialSampleAlpha(y), d.updateExponentialSampleBeta(y))
@@ -509,21 +518,17 @@ func (d *Gamma) updateExponentialSampleAlpha(y []float64) float64 {
 }
 
 func (d *Gamma) updateExponentialSampleBeta(y []float64) float64 {
-	t1 := rt.TallyOf(0.0)
-	for k1 := range len(y) {
-		t1 = t1.Plus(y[k1])
-	}
-	if v := t1.Round() + d.beta; !math.IsNaN(v) {
+	if v := rt.SumOf(y).Round() + d.beta; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.beta).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t2 := prec.Exact(0.0)
-		for k2 := range len(y) {
-			t2 = t2.Plus(y[k2])
+		t1 := prec.Exact(0.0)
+		for k1 := range len(y) {
+			t1 = t1.Plus(y[k1])
 		}
-		return t2.Plus(d.beta)
+		return t1.Plus(d.beta)
 	})
 }

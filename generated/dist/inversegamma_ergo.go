@@ -92,7 +92,9 @@ func (d *InverseGamma) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [InverseGamma.LogProb], whose absolute error is its
 // relative error.
-func (d *InverseGamma) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *InverseGamma) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -181,6 +183,17 @@ func (d *InverseGamma) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(x >= 0 && x <= math.MaxFloat64) {
 		return rt.NaNs(dst)
+	}
+	if x > 0 {
+		t1 := rt.LogOf(d.beta).Split().Sub(rt.LogOf(x).Split()).Fine().Sub(rt.Exact(d.alpha).Digamma())
+		t2 := d.alpha / d.beta
+		v1 := t1.RoundAbsolute()
+		v2 := rt.AtLeast(t2+-1.0/x, rt.SafeFloor(t2))
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientAlpha(x)
 	dst[1] = d.logProbGradientBeta(x)
@@ -330,12 +343,14 @@ func FitInverseGamma(alpha float64, x []float64) (*InverseGamma, error) {
 	if !(alpha > 0) {
 		return nil, fmt.Errorf("FitInverseGamma: alpha = %v, but α > 0 is required", alpha)
 	}
-	for i := range len(x) {
-		if !(x[i] > 0) {
-			return nil, fmt.Errorf("FitInverseGamma: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
-		}
-		if !rt.Finite(x[i]) {
-			return nil, fmt.Errorf("FitInverseGamma: x[%d] = %v is not finite", i, x[i])
+	if !rt.Between(x, 0, math.Inf(1)) {
+		for i := range len(x) {
+			if !(x[i] > 0) {
+				return nil, fmt.Errorf("FitInverseGamma: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
+			}
+			if !rt.Finite(x[i]) {
+				return nil, fmt.Errorf("FitInverseGamma: x[%d] = %v is not finite", i, x[i])
+			}
 		}
 	}
 	if !rt.Finite(alpha) {

@@ -95,7 +95,9 @@ func (d *LogNormal) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [LogNormal.LogProb], whose absolute error is its
 // relative error.
-func (d *LogNormal) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *LogNormal) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // logProbConstant is the part of the log-density that does not depend on the outcome.
 func (d *LogNormal) logProbConstant() float64 {
@@ -200,6 +202,19 @@ func (d *LogNormal) LogProbGradient(dst []float64, x float64) []float64 {
 	if !(x >= 0 && x <= math.MaxFloat64) {
 		return rt.NaNs(dst)
 	}
+	if x > 0 {
+		t1 := rt.LogOf(x)
+		t2 := rt.Product(d.sigma, d.sigma)
+		t3 := t1.Times(rt.Exact(1.0).Div(t2).Factor()).Sub(rt.Exact(d.mu).Div(t2).Split())
+		t4 := rt.SplitOf(d.mu).Sub(t1.Split()).Round()
+		v1 := t3.RoundAbsolute()
+		v2 := rt.Total(-1.0/d.sigma, rt.InRange(t4*t4)/rt.InRange(rt.InRange(d.sigma*d.sigma)*d.sigma))
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
+	}
 	dst[0] = d.logProbGradientMu(x)
 	dst[1] = d.logProbGradientSigma(x)
 	return dst
@@ -253,6 +268,9 @@ func (d *LogNormal) logProbGradientSigma(x float64) float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *LogNormal) Mean() float64 {
+	if v := rt.Product(d.sigma, d.sigma).Half().Plus(d.mu).RoundExp(); !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.Product(d.sigma, d.sigma).Half().Plus(d.mu).Exp().Round(); !math.IsNaN(v) {
 		return v
 	}
@@ -269,15 +287,19 @@ func (d *LogNormal) Mean() float64 {
 // tiny.
 func (d *LogNormal) Variance() float64 {
 	t1 := rt.Product(d.sigma, d.sigma)
-	t2 := t1.Exp().Plus(-1.0).Mul(rt.Product(d.mu, 2.0).Add(t1).Exp())
-	if v := t2.Round(); !math.IsNaN(v) {
+	if v := t1.RoundExpm1() * rt.Product(d.mu, 2.0).Add(t1).RoundExp(); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Product(d.sigma, d.sigma)
+	t3 := t2.Exp().Plus(-1.0).Mul(rt.Product(d.mu, 2.0).Add(t2).Exp())
+	if v := t3.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(d.sigma).Scale(d.sigma)
-		t4 := t3.Max(prec.Exact(0.0))
-		t5 := t3.Sub(t4).Exp().Sub(prec.Exact(1.0).Div(t4.Exp()))
-		return t5.Mul(prec.Exact(d.mu).Scale(2.0).Add(t3).Add(t4).Exp())
+		t4 := prec.Exact(d.sigma).Scale(d.sigma)
+		t5 := t4.Max(prec.Exact(0.0))
+		t6 := t4.Sub(t5).Exp().Sub(prec.Exact(1.0).Div(t5.Exp()))
+		return t6.Mul(prec.Exact(d.mu).Scale(2.0).Add(t4).Add(t5).Exp())
 	})
 }
 
@@ -288,6 +310,9 @@ func (d *LogNormal) Variance() float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *LogNormal) Mode() float64 {
+	if v := rt.Product(d.sigma, d.sigma).Neg().Plus(d.mu).RoundExp(); !math.IsNaN(v) {
+		return v
+	}
 	if v := rt.Product(d.sigma, d.sigma).Neg().Plus(d.mu).Exp().Round(); !math.IsNaN(v) {
 		return v
 	}
@@ -332,12 +357,14 @@ func FitLogNormal(x []float64) (*LogNormal, error) {
 	if len(x) == 0 {
 		return nil, errors.New("FitLogNormal: no data: x is empty")
 	}
-	for i := range len(x) {
-		if !(x[i] > 0) {
-			return nil, fmt.Errorf("FitLogNormal: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
-		}
-		if !rt.Finite(x[i]) {
-			return nil, fmt.Errorf("FitLogNormal: x[%d] = %v is not finite", i, x[i])
+	if !rt.Between(x, 0, math.Inf(1)) {
+		for i := range len(x) {
+			if !(x[i] > 0) {
+				return nil, fmt.Errorf("FitLogNormal: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
+			}
+			if !rt.Finite(x[i]) {
+				return nil, fmt.Errorf("FitLogNormal: x[%d] = %v is not finite", i, x[i])
+			}
 		}
 	}
 	sigma := fitLogNormalSigma(x)

@@ -126,7 +126,9 @@ func (d *Multinomial) LogProb(x []float64) float64 {
 
 // Prob returns the exponential of [Multinomial.LogProb], whose absolute error is its
 // relative error.
-func (d *Multinomial) Prob(x []float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Multinomial) Prob(x []float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at row i of xs. xs holds len(dst) rows end
 // to end, or else it panics. dst may be the start of xs.
@@ -272,6 +274,12 @@ func (d *Multinomial) logProbGradientP(dst []float64, x []float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(d.p) {
+		if case1 {
+			if v := x[j] / d.p[j]; !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -292,6 +300,10 @@ func (d *Multinomial) Mean(dst []float64) []float64 {
 		return d.n * d.p[j]
 	}
 	for j := range len(d.p) {
+		if v := d.n * d.p[j]; !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -299,27 +311,55 @@ func (d *Multinomial) Mean(dst []float64) []float64 {
 
 // Covariance returns the covariance, row by row. Its entry j, l (counting from 1) is:
 //
-//	n pⱼ·(δⱼₗ − pₗ)
+//	n pⱼ·(1 − pₗ)   if j = l
+//	n pⱼ·(−pₗ)      if j ≠ l
 //
 // It fills and returns dst, or a new slice if dst is nil, and panics if dst has
-// another length. dst must not overlap an input.
+// another length. dst must not overlap an input. The first case that holds applies.
+// Where no case holds, it is NaN.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *Multinomial) Covariance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.p)*len(d.p))
 	entry := func(j, l int) float64 {
-		t1 := rt.Exact(float64(j + 1)).Delta(rt.Exact(float64(l + 1)))
-		if v := rt.Product(d.n, d.p[j]).Mul(t1.Plus(-d.p[l])).Round(); !math.IsNaN(v) {
-			return v
+		if j == l {
+			if v := rt.InRange(d.n*d.p[j]) * (1.0 - d.p[l]); !math.IsNaN(v) {
+				return v
+			}
+			if v := rt.Product(d.n, d.p[j]).Mul(rt.Sum(-d.p[l], 1.0)).Round(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				return prec.Exact(d.n).Scale(d.p[j]).Mul(prec.Exact(-d.p[l]).Plus(1.0))
+			})
 		}
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(float64(j + 1)).Delta(prec.Exact(float64(l + 1)))
-			return prec.Exact(d.n).Scale(d.p[j]).Mul(t2.Plus(-d.p[l]))
-		})
+		if j != l {
+			if v := rt.InRange(-d.n*d.p[j]) * d.p[l]; !math.IsNaN(v) {
+				return v
+			}
+			if v := rt.Product(d.n, d.p[j]).Scale(d.p[l]).Neg().Round(); !math.IsNaN(v) {
+				return v
+			}
+			return rt.Refine(func(prec rt.Precision) rt.Big {
+				return prec.Exact(d.n).Scale(d.p[j]).Scale(d.p[l]).Neg()
+			})
+		}
+		return math.NaN()
 	}
 	for j := range len(d.p) {
 		for l := range len(d.p) {
+			if j == l {
+				if v := rt.InRange(d.n*d.p[j]) * (1.0 - d.p[l]); !math.IsNaN(v) {
+					dst[j*len(d.p)+l] = v
+					continue
+				}
+			} else if j != l {
+				if v := rt.InRange(-d.n*d.p[j]) * d.p[l]; !math.IsNaN(v) {
+					dst[j*len(d.p)+l] = v
+					continue
+				}
+			}
 			dst[j*len(d.p)+l] = entry(j, l)
 		}
 	}
@@ -349,6 +389,10 @@ func (d *Multinomial) Variance(dst []float64) []float64 {
 		})
 	}
 	for j := range len(d.p) {
+		if v := rt.InRange(d.n*d.p[j]) * (1.0 - d.p[j]); !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -490,6 +534,16 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 		return math.NaN()
 	}
 	for j := range len(x[0]) {
+		if case1 {
+			t6 := rt.TallyOf(0.0)
+			for k8 := range len(x) {
+				t6 = t6.Plus(x[k8][j])
+			}
+			if v := h4 * t6.Round(); !math.IsNaN(v) {
+				dst[j] = v
+				continue
+			}
+		}
 		dst[j] = entry(j)
 	}
 	return dst
@@ -556,6 +610,10 @@ func fitMultinomialCountsP(dst []float64, n float64, m []float64) []float64 {
 		})
 	}
 	for j := range len(m) {
+		if v := h2 * m[j]; !math.IsNaN(v) {
+			dst[j] = v
+			continue
+		}
 		dst[j] = entry(j)
 	}
 	return dst

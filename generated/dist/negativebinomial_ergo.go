@@ -106,7 +106,9 @@ func (d *NegativeBinomial) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [NegativeBinomial.LogProb], whose absolute error is
 // its relative error.
-func (d *NegativeBinomial) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *NegativeBinomial) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -187,6 +189,17 @@ func (d *NegativeBinomial) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !(rt.Integral(x) && x >= 0) {
 		return rt.NaNs(dst)
+	}
+	if d.p < 1 {
+		t1 := rt.Sum(x, d.r).Digamma().Sub(rt.Exact(d.r).Digamma()).Add(rt.LogOf(d.p).Split().Fine())
+		t2 := d.r / d.p
+		v1 := t1.RoundAbsolute()
+		v2 := rt.AtLeast(t2-x/(1.0-d.p), rt.SafeFloor(t2))
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientR(x)
 	dst[1] = d.logProbGradientP(x)
@@ -337,24 +350,20 @@ func fitNegativeBinomialR(r float64, x []float64) float64 {
 func fitNegativeBinomialP(r float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
 		t1 := float64(len(x)) * r
-		t2 := rt.TallyOf(0.0)
-		for k1 := range len(x) {
-			t2 = t2.Plus(x[k1])
-		}
-		if v := rt.InRange(t1) / rt.InRange(t1+t2.Round()); !math.IsNaN(v) {
+		if v := rt.InRange(t1) / rt.InRange(t1+rt.SumOf(x).Round()); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Product(float64(len(x)), r)
-		if v := t3.Div(t3.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
+		t2 := rt.Product(float64(len(x)), r)
+		if v := t2.Div(t2.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t4 := prec.Exact(float64(len(x))).Scale(r)
-			t5 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t5 = t5.Plus(x[k2])
+			t3 := prec.Exact(float64(len(x))).Scale(r)
+			t4 := prec.Exact(0.0)
+			for k1 := range len(x) {
+				t4 = t4.Plus(x[k1])
 			}
-			return t4.Div(t4.Add(t5))
+			return t3.Div(t3.Add(t4))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -88,7 +88,9 @@ func (d *Normal) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Normal.LogProb], whose absolute error is its
 // relative error.
-func (d *Normal) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Normal) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -166,6 +168,15 @@ func (d *Normal) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 2)
 	if !rt.Finite(x) {
 		return rt.NaNs(dst)
+	}
+	t1 := rt.InRange(d.sigma * d.sigma)
+	t2 := d.mu - x
+	v1 := rt.InRange((x - d.mu) / t1)
+	v2 := rt.Total(-1.0/d.sigma, rt.InRange(t2*t2)/rt.InRange(t1*d.sigma))
+	if !math.IsNaN(v1 + v2) {
+		dst[0] = v1
+		dst[1] = v2
+		return dst
 	}
 	dst[0] = d.logProbGradientMu(x)
 	dst[1] = d.logProbGradientSigma(x)
@@ -267,9 +278,11 @@ func FitNormal(x []float64) (*Normal, error) {
 	if len(x) == 0 {
 		return nil, errors.New("FitNormal: no data: x is empty")
 	}
-	for k := range len(x) {
-		if !rt.Finite(x[k]) {
-			return nil, fmt.Errorf("FitNormal: x[%d] = %v is not finite", k, x[k])
+	if !rt.Between(x, math.Inf(-1), math.Inf(1)) {
+		for k := range len(x) {
+			if !rt.Finite(x[k]) {
+				return nil, fmt.Errorf("FitNormal: x[%d] = %v is not finite", k, x[k])
+			}
 		}
 	}
 	sigma := fitNormalSigma(x)
@@ -441,9 +454,11 @@ func (d *Normal) UpdateNormalSample(sigmaPrime float64, y []float64) (*Normal, e
 	if !rt.Finite(sigmaPrime) {
 		return nil, fmt.Errorf("UpdateNormalSample: sigmaPrime = %v is not finite", sigmaPrime)
 	}
-	for k := range len(y) {
-		if !rt.Finite(y[k]) {
-			return nil, fmt.Errorf("UpdateNormalSample: y[%d] = %v is not finite", k, y[k])
+	if !rt.Between(y, math.Inf(-1), math.Inf(1)) {
+		for k := range len(y) {
+			if !rt.Finite(y[k]) {
+				return nil, fmt.Errorf("UpdateNormalSample: y[%d] = %v is not finite", k, y[k])
+			}
 		}
 	}
 	return NewNormal(d.updateNormalSampleMu(sigmaPrime, y), d.updateNormalSampleSigma(sigmaPrime, y))

@@ -81,7 +81,9 @@ func (d *Poisson) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Poisson.LogProb], whose absolute error is its
 // relative error.
-func (d *Poisson) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Poisson) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // LogProbs sets dst[i] to the log-density at xs[i]. dst may be xs itself. It panics
 // if their lengths differ.
@@ -151,6 +153,13 @@ func (d *Poisson) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
 	if !(rt.Integral(x) && x >= 0) {
 		return rt.NaNs(dst)
+	}
+	if d.lambda > 0 {
+		v1 := rt.Total(poissonConst2, x/d.lambda)
+		if !math.IsNaN(v1) {
+			dst[0] = v1
+			return dst
+		}
 	}
 	dst[0] = d.logProbGradientLambda(x)
 	return dst
@@ -247,22 +256,18 @@ func FitPoisson(x []float64) (*Poisson, error) {
 
 func fitPoissonLambda(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		t1 := rt.TallyOf(0.0)
-		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
-		}
-		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
+		if v := rt.SumOf(x).Round() / float64(len(x)); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t2 := prec.Exact(0.0)
-			for k2 := range len(x) {
-				t2 = t2.Plus(x[k2])
+			t1 := prec.Exact(0.0)
+			for k1 := range len(x) {
+				t1 = t1.Plus(x[k1])
 			}
-			return t2.Div(prec.Exact(float64(len(x))))
+			return t1.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -94,7 +94,9 @@ func (d *StudentsT) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [StudentsT.LogProb], whose absolute error is its
 // relative error.
-func (d *StudentsT) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *StudentsT) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // logProbConstant is the part of the log-density that does not depend on the outcome.
 func (d *StudentsT) logProbConstant() float64 {
@@ -218,6 +220,15 @@ func (d *StudentsT) LogProbGradient(dst []float64, x float64) []float64 {
 	dst = rt.Results(dst, 1)
 	if !rt.Finite(x) {
 		return rt.NaNs(dst)
+	}
+	t1 := rt.Sum(d.nu, 1.0).Half().Digamma().Half().Sub(rt.Exact(d.nu).Half().Digamma().Half())
+	t2 := rt.Product(x, x).Plus(d.nu)
+	t3 := t1.Add(rt.LogOf(d.nu).TimesCount(0.5).Sub(t2.Logarithm().TimesCount(0.5)).Fine())
+	t4 := t3.Add(rt.Sum(x, 1.0).Half().Mul(rt.Sum(x, -1.0)).Div(t2))
+	v1 := t4.RoundAbsolute()
+	if !math.IsNaN(v1) {
+		dst[0] = v1
+		return dst
 	}
 	dst[0] = d.logProbGradientNu(x)
 	return dst

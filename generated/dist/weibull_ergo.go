@@ -97,7 +97,9 @@ func (d *Weibull) LogProb(x float64) float64 {
 
 // Prob returns the exponential of [Weibull.LogProb], whose absolute error is its
 // relative error.
-func (d *Weibull) Prob(x float64) float64 { return math.Exp(d.LogProb(x)) }
+func (d *Weibull) Prob(x float64) float64 {
+	return math.Exp(d.LogProb(x))
+}
 
 // logProbConstant is the part of the log-density that does not depend on the outcome.
 func (d *Weibull) logProbConstant() float64 {
@@ -212,6 +214,18 @@ func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 	if !(x >= 0 && x <= math.MaxFloat64) {
 		return rt.NaNs(dst)
 	}
+	if x > 0 {
+		t1 := rt.Exact(x).Div(rt.Exact(d.lambda)).Log()
+		t2 := t1.Scale(d.k).Exp()
+		t3 := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t1.Neg().Mul(t2)))
+		v1 := t3.RoundAbsolute()
+		v2 := t2.Scale(d.k).Plus(-d.k).Div(rt.Exact(d.lambda)).RoundAbsolute()
+		if !math.IsNaN(v1 + v2) {
+			dst[0] = v1
+			dst[1] = v2
+			return dst
+		}
+	}
 	dst[0] = d.logProbGradientK(x)
 	dst[1] = d.logProbGradientLambda(x)
 	return dst
@@ -219,9 +233,9 @@ func (d *Weibull) LogProbGradient(dst []float64, x float64) []float64 {
 
 func (d *Weibull) logProbGradientK(x float64) float64 {
 	if x > 0 {
-		t1 := rt.Exact(d.lambda).Log().Sub(rt.Exact(x).Log()).Mul(rt.Exact(x).Div(rt.Exact(d.lambda)).Log().Scale(d.k).Exp())
-		t2 := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t1))
-		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+		t1 := rt.Exact(x).Div(rt.Exact(d.lambda)).Log()
+		t2 := rt.Exact(1.0).Div(rt.Exact(d.k)).Add(t1.Neg().Mul(t1.Scale(d.k).Exp()))
+		if v := rt.LogOf(x).Split().Sub(rt.LogOf(d.lambda).Split()).Fine().Add(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -237,15 +251,14 @@ func (d *Weibull) logProbGradientK(x float64) float64 {
 
 func (d *Weibull) logProbGradientLambda(x float64) float64 {
 	if x > 0 {
-		t1 := rt.Sum(-d.k, 1.0).Div(rt.Exact(d.lambda)).Sub(rt.Exact(1.0).Div(rt.Exact(d.lambda)))
-		t2 := rt.Exact(x).Div(rt.Exact(d.lambda)).Log().Scale(d.k).Exp().Scale(d.k)
-		if v := t1.Add(t2.Div(rt.Exact(d.lambda))).RoundAbsolute(); !math.IsNaN(v) {
+		t1 := rt.Exact(x).Div(rt.Exact(d.lambda)).Log().Scale(d.k).Exp().Scale(d.k)
+		if v := t1.Plus(-d.k).Div(rt.Exact(d.lambda)).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(-d.k).Plus(1.0).Div(prec.Exact(d.lambda)).Sub(prec.Exact(1.0).Div(prec.Exact(d.lambda)))
-			t4 := prec.Exact(x).Div(prec.Exact(d.lambda)).Pow(prec.Exact(d.k))
-			return t3.Add(t4.Scale(d.k).Div(prec.Exact(d.lambda))).Absolute()
+			t2 := prec.Exact(-d.k).Plus(1.0).Div(prec.Exact(d.lambda)).Sub(prec.Exact(1.0).Div(prec.Exact(d.lambda)))
+			t3 := prec.Exact(x).Div(prec.Exact(d.lambda)).Pow(prec.Exact(d.k))
+			return t2.Add(t3.Scale(d.k).Div(prec.Exact(d.lambda))).Absolute()
 		})
 	}
 	return math.NaN()
@@ -276,15 +289,19 @@ func (d *Weibull) Mean() float64 {
 // Measured error: within 8 units of 2⁻⁵²·|result| at 18 points, ordinary, huge and
 // tiny.
 func (d *Weibull) Variance() float64 {
-	t1 := rt.Exact(1.0).Div(rt.Exact(d.k)).Plus(1.0).Gamma()
-	t2 := rt.Exact(2.0).Div(rt.Exact(d.k)).Plus(1.0).Gamma().Sub(t1.Mul(t1))
-	if v := rt.Product(d.lambda, d.lambda).Mul(t2).Round(); !math.IsNaN(v) {
+	t1 := rt.Exact(1.0).Div(rt.Exact(d.k)).LogGammaOfOnePlus().Scale(2.0)
+	if v := rt.InRange(d.lambda*d.lambda) * rt.InRange(rt.Exact(2.0).Div(rt.Exact(d.k)).LogGammaOfOnePlus().Sub(t1).RoundExpm1()*t1.RoundExp()); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Exact(1.0).Div(rt.Exact(d.k)).Plus(1.0).Gamma()
+	t3 := rt.Exact(2.0).Div(rt.Exact(d.k)).Plus(1.0).Gamma().Sub(t2.Mul(t2))
+	if v := rt.Product(d.lambda, d.lambda).Mul(t3).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t3 := prec.Exact(1.0).Div(prec.Exact(d.k)).Plus(1.0).Gamma()
-		t4 := prec.Exact(2.0).Div(prec.Exact(d.k)).Plus(1.0).Gamma().Sub(t3.Mul(t3))
-		return prec.Exact(d.lambda).Scale(d.lambda).Mul(t4)
+		t4 := prec.Exact(1.0).Div(prec.Exact(d.k)).Plus(1.0).Gamma()
+		t5 := prec.Exact(2.0).Div(prec.Exact(d.k)).Plus(1.0).Gamma().Sub(t4.Mul(t4))
+		return prec.Exact(d.lambda).Scale(d.lambda).Mul(t5)
 	})
 }
 
@@ -299,8 +316,11 @@ func (d *Weibull) Variance() float64 {
 // tiny.
 func (d *Weibull) Mode() float64 {
 	if d.k > 1 {
-		t1 := rt.Sum(d.k, -1.0).Div(rt.Exact(d.k)).Log().Mul(rt.Exact(1.0).Div(rt.Exact(d.k)))
-		if v := t1.Exp().Scale(d.lambda).Round(); !math.IsNaN(v) {
+		if v := d.lambda * rt.Sum(d.k, -1.0).Div(rt.Exact(d.k)).Log().Div(rt.Exact(d.k)).RoundExp(); !math.IsNaN(v) {
+			return v
+		}
+		t1 := rt.Sum(d.k, -1.0).Div(rt.Exact(d.k)).Log().Div(rt.Exact(d.k)).Exp()
+		if v := t1.Scale(d.lambda).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -354,12 +374,14 @@ func FitWeibull(k float64, x []float64) (*Weibull, error) {
 	if !(k > 0) {
 		return nil, fmt.Errorf("FitWeibull: k = %v, but k > 0 is required", k)
 	}
-	for i := range len(x) {
-		if !(x[i] > 0) {
-			return nil, fmt.Errorf("FitWeibull: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
-		}
-		if !rt.Finite(x[i]) {
-			return nil, fmt.Errorf("FitWeibull: x[%d] = %v is not finite", i, x[i])
+	if !rt.Between(x, 0, math.Inf(1)) {
+		for i := range len(x) {
+			if !(x[i] > 0) {
+				return nil, fmt.Errorf("FitWeibull: x[%d] = %v, but xᵢ > 0 is required", i, x[i])
+			}
+			if !rt.Finite(x[i]) {
+				return nil, fmt.Errorf("FitWeibull: x[%d] = %v is not finite", i, x[i])
+			}
 		}
 	}
 	if !rt.Finite(k) {
@@ -377,14 +399,20 @@ func fitWeibullLambda(k float64, x []float64) float64 {
 	for k1 := range len(x) {
 		t1 = t1.Add(rt.Exact(x[k1]).Log().Scale(k).Exp())
 	}
-	t2 := t1.Div(rt.Exact(float64(len(x)))).Log().Mul(rt.Exact(1.0).Div(rt.Exact(k)))
-	if v := t2.Exp().Round(); !math.IsNaN(v) {
+	if v := t1.Div(rt.Exact(float64(len(x)))).Log().Div(rt.Exact(k)).RoundExp(); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Exact(0.0)
+	for k2 := range len(x) {
+		t2 = t2.Add(rt.Exact(x[k2]).Log().Scale(k).Exp())
+	}
+	if v := t2.Div(rt.Exact(float64(len(x)))).Log().Div(rt.Exact(k)).Exp().Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
 		t3 := prec.Exact(0.0)
-		for k2 := range len(x) {
-			t3 = t3.Add(prec.Exact(x[k2]).Pow(prec.Exact(k)))
+		for k3 := range len(x) {
+			t3 = t3.Add(prec.Exact(x[k3]).Pow(prec.Exact(k)))
 		}
 		return t3.Div(prec.Exact(float64(len(x)))).Pow(prec.Exact(1.0).Div(prec.Exact(k)))
 	})

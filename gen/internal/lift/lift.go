@@ -39,8 +39,9 @@ type Claim struct {
 	Parameters  []Input
 	// Rounded gives the real number that a literal of generated code stands for.
 	Rounded map[float64]*expr.Term
-	// Entry, if set, makes the claim about the first function literal that Func assigns to a variable,
-	// which takes these subscripts, less 1. What follows that literal is not read.
+	// Entry, if set, makes the claim about the entry of a slice of results that has these subscripts, less 1.
+	// A number picks the assignment with that index. Symbols stand for the variables of the loops that
+	// follow Func's first function literal, and what those loops store is the entry, whatever its index.
 	Entry []*expr.Term
 	// Runtime is set for generated code. It gives the formula of a function or method of
 	// package rt, or nil. A test for NaN then asks whether an attempt declined, and may go either way.
@@ -82,6 +83,7 @@ type machine struct {
 	env         *environment
 	calls       []token.Pos  // the calls in progress, outermost first
 	indices     []*expr.Term // of the loops in progress
+	subscripts  []*expr.Term // of Entry, which the next loops take
 	touched     []access     // by the body of the innermost loop
 	quantified  int          // positive while a condition is being read without deciding it
 	fresh       int
@@ -291,7 +293,7 @@ func (m *machine) paths() (all []path) {
 	stop := attempt(func() {
 		m.explore(func() {
 			m.env, m.calls, m.indices, m.quantified, m.fresh, m.stores, m.doubts = nil, nil, nil, 0, 0, 0, nil
-			m.touched = nil
+			m.touched, m.subscripts = nil, nil
 			want := m.choose(m.Formula)
 			var got *expr.Term
 			var pos token.Pos

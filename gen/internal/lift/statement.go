@@ -46,13 +46,13 @@ func (m *machine) exec(s ast.Stmt) *exit {
 			m.update(s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, m.term(s.Rhs[0]))
 			break
 		}
-		if literal, ok := s.Rhs[0].(*ast.FuncLit); ok && m.Entry != nil && len(m.calls) == 1 {
-			var args []value
-			for _, subscript := range m.Entry {
-				args = append(args, shift(subscript, -1))
+		if m.Entry != nil && len(m.calls) == 1 {
+			if _, ok := s.Rhs[0].(*ast.FuncLit); ok {
+				m.subscripts = m.Entry
 			}
-			results, _ := m.invoke(m.eval(literal).(closure), args, s.Pos())
-			return &exit{token.RETURN, s, results}
+			if target, ok := s.Lhs[0].(*ast.IndexExpr); ok {
+				return m.storeEntry(s, target)
+			}
 		}
 		for i, v := range m.values(s.Rhs) {
 			m.assign(s.Lhs[i], v)
@@ -75,11 +75,24 @@ func (m *machine) exec(s ast.Stmt) *exit {
 	case *ast.ForStmt:
 		return m.forLoop(s)
 	case *ast.RangeStmt:
+		if len(m.subscripts) > 0 {
+			m.assign(s.Key, shift(m.subscripts[0], -1))
+			m.subscripts = m.subscripts[1:]
+			return m.exec(s.Body)
+		}
 		return m.rangeLoop(s)
 	default:
 		m.refuse(s, "the %s statement", strings.ToLower(strings.TrimSuffix(reflect.TypeOf(s).Elem().Name(), "Stmt")))
 	}
 	return nil
+}
+
+// storeEntry ends the run with what s stores, unless that is another entry than the claim's.
+func (m *machine) storeEntry(s *ast.AssignStmt, target *ast.IndexExpr) *exit {
+	if wanted, ok := m.Entry[0].Int64(); ok && !m.term(target.Index).IsInt(wanted-1) {
+		return nil
+	}
+	return &exit{token.RETURN, s, m.values(s.Rhs)}
 }
 
 // values evaluates a list, which may be one call with several results.

@@ -34,11 +34,14 @@ func (c context) plain(t *expr.Term) *rounded {
 		if r = c.plainSum(t.Args()); r == nil {
 			r = c.plainSum(shared(linearOf(t)))
 		}
+		if r == nil {
+			r = c.plainDifference(linearOf(t))
+		}
 		if r == nil && hasParts(t) && !t.Uses(expr.OpPolygamma, expr.OpSum) {
 			r = &rounded{Expr: c.method("Round", c.splitSum(c.logSumOf(t))), roundings: 3}
 		}
-		if r == nil && c.stageOf(t) == looping {
-			// In a long sum it pays to keep the one step that cancels apart from the others.
+		if r == nil && (c.stageOf(t) == looping || len(c.Indices) > 0) {
+			// In a long sum or a long result it pays to keep the one step that cancels apart from the others.
 			r = &rounded{Expr: c.method("Round", c.wide(t)), roundings: 2}
 		}
 	case expr.OpSum:
@@ -63,6 +66,8 @@ func (c context) plain(t *expr.Term) *rounded {
 	default:
 		if m := monomialOf(t); len(m.powers) != 1 || !m.powers[0].base.Equal(t) {
 			r = c.plainProduct(m)
+		} else {
+			r = c.plainExponential(t)
 		}
 	}
 	if r == nil || r.roundings > maxRoundings {
@@ -122,6 +127,9 @@ func (c context) plainLoop(t *expr.Term) *rounded {
 	var term *rounded
 	if !c.inside(t).holds(expr.Ge(t.Body(), expr.Zero)) {
 		return nil
+	}
+	if x := c.slice(t, t.Body()); x != nil {
+		return &rounded{Expr: c.method("Round", c.function("SumOf", x)), roundings: 1}
 	}
 	zero := c.constant(Float, 0)
 	tally := c.fold(t, func(c context) *Expr {

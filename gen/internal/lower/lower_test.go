@@ -158,6 +158,11 @@ func TestFormulasThatCancelOrOverflow(t *testing.T) {
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 60, "s": 2}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e5, "s": 2}), true},
+		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e13, "s": 2}), true},
+		{`\Gamma(1+3/a) - \Gamma(1+1/a) \Gamma(1+2/a)`, `a > 0`, scalars(numbers{"a": 3e11}), true},
+		{`3 e^{a b} - 3 e^{a}`, ``, scalars(numbers{"a": 200.5, "b": 1 + 1e-14}), true},
+		{`1 - x^{1/k}`, `k > 0; x > 0`, scalars(numbers{"k": 1e30, "x": 0.3}), true},
+		{`(\log s - \log x) (x/s)^k + \frac{k}{s} - \frac{x}{s}`, `s > 0; x > 0`, scalars(numbers{"k": 2.5, "s": 3, "x": 3.5}), true},
 		{`s^2 (\Gamma(1+2/k) - \Gamma(1+1/k)^2)`, `k > 0`, scalars(numbers{"k": 1e200, "s": 1e250}), false},
 		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 3.5, "s": 2}), true},
 		{`s \Gamma(1+1/k)`, `k > 0`, scalars(numbers{"k": 0.01, "s": 2}), true},
@@ -256,6 +261,13 @@ func TestWhatIsKnownEarlyIsHoistedAndSharedOnce(t *testing.T) {
 	assert.Empty(t, first.Body)
 	assert.Equal(t, "h2.Add(LogOf(x).Times(h3)).Sub(SplitProduct(b, x)).RoundAbsolute()", first.Result.String())
 	assert.Equal(t, "try (n * p)\n", mustLower(t, request(t, `n p`, ``)).String(), "one rounding needs no guard")
+}
+
+func TestJointPlansShareTheirWork(t *testing.T) {
+	joint, results := Jointly([]*Plan{mustLower(t, request(t, `(a-b) c`, ``)), mustLower(t, request(t, `\frac{a-b}{c}`, ``))})
+	require.Len(t, joint.Attempts[0].Body, 1)
+	assert.Equal(t, "(a - b)", joint.Attempts[0].Body[0].Value.String())
+	assert.Equal(t, "InRange((t1 / c))", results[1].String())
 }
 
 func TestWhatIsNoClosedFormIsRefused(t *testing.T) {

@@ -10,6 +10,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/ergo/ergo/derive/model"
 	"github.com/ergo/ergo/expr"
 )
@@ -47,6 +49,19 @@ type Attempt struct {
 	Refined bool
 	// Term is what the attempt stands for over the reals.
 	Term *expr.Term
+
+	root *Expr // the graph that it was scheduled from
+}
+
+// IsPlain reports whether a has no loop, and no number but floats and ints.
+func (a Attempt) IsPlain() bool {
+	wide := func(e *Expr) bool { return e.Type != Float && e.Type != Int }
+	return !a.Result.contains(wide) && !slices.ContainsFunc(a.Body, func(s Stmt) bool { return s.Kind != Define || s.Value.contains(wide) })
+}
+
+// ScansInputs reports whether e is a call on whole slices and nothing else. Its String then means the same in every plan.
+func (e *Expr) ScansInputs() bool {
+	return e.Op == Call && len(e.Args) > 0 && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Op != Input || arg.Type != Slice })
 }
 
 // A Stmt is one of

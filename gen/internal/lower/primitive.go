@@ -94,6 +94,8 @@ func definitions() []definition {
 		}, nil, on(rt.Fine.Choose, rt.Big.Choose)},
 
 		{"Exp", unary(expr.Exp), nil, on(rt.Fine.Exp, rt.Big.Exp)},
+		{"RoundExp", unary(expr.Exp), nil, on(rt.Fine.RoundExp)},
+		{"RoundExpm1", unary(func(a *expr.Term) *expr.Term { return expr.Sub(expr.Exp(a), expr.One) }), nil, on(rt.Fine.RoundExpm1)},
 		{"Log", unary(expr.Log), nil, on(rt.Fine.Log, rt.Big.Log)},
 		{"LogOf", unary(expr.Log), rt.LogOf, nil},
 		{"Logarithm", unary(expr.Log), nil, on(rt.Fine.Logarithm)},
@@ -118,6 +120,7 @@ func definitions() []definition {
 		{"Gamma", unary(expr.Gamma), rt.Gamma, on(rt.Fine.Gamma, rt.Big.Gamma)},
 		{"DoubleFactorial", operation(expr.OpDoubleFactorial), nil, on(rt.Fine.DoubleFactorial, rt.Big.DoubleFactorial)},
 		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
+		{"LogGammaOfOnePlus", unary(func(a *expr.Term) *expr.Term { return logGamma(expr.Add(a, expr.One)) }), nil, on(rt.Fine.LogGammaOfOnePlus)},
 		{"LogGammaOf", unary(logGamma), rt.LogGammaOf, nil},
 		{"SplitLogGamma", unary(logGamma), nil, on(rt.Fine.SplitLogGamma)},
 		{"LogFactorial", unary(func(k *expr.Term) *expr.Term { return logGamma(expr.Add(k, expr.One)) }), rt.LogFactorial, nil},

@@ -52,12 +52,36 @@ func schedule(results []*Expr) *Plan {
 		}
 		body := newBlock("t", varying)
 		s.names[body.prefix] = 0
-		attempt := Attempt{Result: s.value(result, body), Refined: result.Type == Big, Term: result.meaning()}
+		attempt := Attempt{Result: s.value(result, body), Refined: result.Type == Big, Term: result.meaning(), root: result}
 		attempt.Body = body.stmts
 		s.plan.Attempts = append(s.plan.Attempts, attempt)
 	}
 	s.plan.Constants, s.plan.Setup = s.constants.stmts, s.setup.stmts
 	return s.plan
+}
+
+// Jointly schedules the first attempts of plans as one, so that what they have in common is computed once.
+// The plans have the same inputs, none of them fixed. The results follow the body of the new plan's only attempt.
+func Jointly(plans []*Plan) (joint *Plan, results []*Expr) {
+	g, copies := graph{}, map[*Expr]*Expr{}
+	var adopt func(e *Expr) *Expr
+	adopt = func(e *Expr) *Expr {
+		if copies[e] == nil {
+			own := *e
+			own.Args = nil
+			for _, arg := range e.Args {
+				own.Args = append(own.Args, adopt(arg))
+			}
+			copies[e] = g.node(own)
+		}
+		return copies[e]
+	}
+	all := &Expr{Op: Add, Type: Float, stage: varying}
+	for _, plan := range plans {
+		all.Args = append(all.Args, adopt(plan.Attempts[0].root))
+	}
+	joint = schedule([]*Expr{all})
+	return joint, joint.Attempts[0].Result.Args
 }
 
 func countUses(e *Expr, uses map[*Expr]int) {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/ergo/ergo/expr"
 )
@@ -58,6 +59,11 @@ func (c context) rational(r *big.Rat) *Expr {
 }
 
 func (c context) wideSum(terms []*expr.Term) *Expr {
+	if c.number == Fine {
+		if t := c.shortened(linearOf(expr.Add(terms...))); t != nil {
+			return c.wide(t)
+		}
+	}
 	// Whole numbers go first: in n − x + b they may cancel and leave a tiny b.
 	var whole, others []*Expr
 	for _, t := range terms {
@@ -71,6 +77,35 @@ func (c context) wideSum(terms []*expr.Term) *Expr {
 		others = append([]*Expr{c.total(whole)}, others...)
 	}
 	return c.total(others)
+}
+
+// shortened is l with fewer logarithms or divisions, or nil.
+func (c context) shortened(l linear) *expr.Term {
+	// A power of a/b needs log(a/b), which also serves for log a − log b.
+	for part := range c.Term.All() {
+		if part.Op() != expr.OpPow || part.Arg(0).Op() != expr.OpDiv || part.Arg(1).Op() == expr.OpNum {
+			continue
+		}
+		a, b := part.Arg(0).Arg(0), part.Arg(0).Arg(1)
+		by := l.of(expr.Log(a))
+		rest := l.plus(by, linear{{minusOne, expr.Log(a)}, {one, expr.Log(b)}})
+		if len(rest) == len(l)-2 && c.holds(expr.And(expr.Gt(a, expr.Zero), expr.Gt(b, expr.Zero))) {
+			return rest.plus(by, linear{{one, expr.Log(part.Arg(0))}}).term()
+		}
+	}
+	if len(l) < 2 {
+		return nil
+	}
+	for _, p := range monomialOf(l[0].atom).powers {
+		if p.n > 0 || c.stageOf(p.base) < varying || slices.ContainsFunc(l, func(m multiple) bool {
+			return !slices.ContainsFunc(monomialOf(m.atom).powers, func(q power) bool { return q.n == p.n && q.base.Equal(p.base) })
+		}) {
+			continue
+		}
+		below := monomial{one, []power{{p.base, -p.n}}}.term()
+		return expr.Div(l.times(linear{{one, below}}).term(), below)
+	}
+	return nil
 }
 
 // wideProduct multiplies the factors that are known earliest first, and those that may overflow in log space.
@@ -146,7 +181,11 @@ func (c context) factor(t *expr.Term) *Expr {
 		}
 		if c.number == Fine && c.holds(expr.Gt(t.Arg(0), expr.Zero)) {
 			// The logarithm is likely to be wanted elsewhere.
-			return c.method("Exp", c.mul(c.method("Log", c.wide(t.Arg(0))), c.wide(t.Arg(1))))
+			log, exponent := c.method("Log", c.wide(t.Arg(0))), c.wide(t.Arg(1))
+			if exponent.calls("Div") && exponent.Args[0] == c.wide(expr.One) && exponent.when() >= log.when() {
+				return c.method("Exp", c.method("Div", log, exponent.Args[1]))
+			}
+			return c.method("Exp", c.mul(log, exponent))
 		}
 	case expr.OpLog:
 		if c.hasExponential(monomialOf(t.Arg(0))) {

@@ -20,8 +20,8 @@ const (
 func sumOfLogs() {
 	k := newKernel("sumOfLogsAVX2", "func(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64)", 4)
 	hi, lo, weight, octave := k.totals[0], k.totals[1], k.totals[2], k.totals[3]
-	address, _ := build.Param("shift").Resolve()
-	c, shift := pointer("c"), result(build.VBROADCASTSD, address.Addr)
+	k.table = pointer("table")
+	c, shift := pointer("c"), broadcast("shift")
 	k.loop(func(fresh filter) {
 		x := k.load(k.x)
 		rounded := result(build.VPADDQ, bits(1<<41), x)
@@ -53,6 +53,7 @@ func sumOfLogs() {
 
 func sumOfLogGammas() {
 	k := newKernel("sumOfLogGammasAVX2", "func(n int, x, table *float64) (hi, lo, weight float64)", 3)
+	k.table = pointer("table")
 	k.loop(func(fresh filter) {
 		rows := k.rows(func(upper reg.Register) {
 			build.SHRL(operand.U8(15), upper)
@@ -85,4 +86,36 @@ func sumOfLogGammas() {
 	build.VMOVUPD(number(-1), k.totals[2])
 	build.Label("done")
 	k.finish(build.VADDPD, build.VADDPD, build.VADDPD)
+}
+
+func sum() {
+	k := newKernel("sumAVX2", "func(n int, x, lanes *float64)", 3)
+	hi, lo, size := k.totals[0], k.totals[1], k.totals[2]
+	k.loop(func(fresh filter) {
+		x := fresh(k.load(k.x))
+		next := result(build.VADDPD, x, hi)
+		fromX := result(build.VSUBPD, hi, next)
+		ofHi := result(build.VSUBPD, result(build.VSUBPD, fromX, next), hi)
+		build.VADDPD(result(build.VADDPD, result(build.VSUBPD, fromX, x), ofHi), lo, lo)
+		build.VADDPD(result(build.VANDPD, bits(math.MaxInt64), lo), size, size)
+		build.VMOVAPD(next, hi)
+	})
+	lanes := pointer("lanes")
+	for i, total := range k.totals {
+		build.VMOVUPD(total, operand.Mem{Base: lanes, Disp: 32 * i})
+	}
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func outside() {
+	const notGreater = operand.U8(0x1a) // true for NaN
+	k := newKernel("outsideAVX2", "func(n int, x *float64, low, high float64) float64", 1)
+	low, high := broadcast("low"), broadcast("high")
+	k.loop(func(filter) {
+		x := k.load(k.x)
+		either := result(build.VORPD, result(build.VCMPPD, notGreater, low, x), result(build.VCMPPD, notGreater, x, high))
+		build.VORPD(either, k.totals[0], k.totals[0])
+	})
+	k.finish(build.VORPD)
 }
