@@ -224,7 +224,11 @@ func (p printer) times(left *expr.Term, leftText string, leftLevel level, right 
 func (p printer) quotient(numerator, denominator *expr.Term) (string, level) {
 	if p.plain {
 		top, has := p.text(numerator)
-		if has < product || has == trailing && numerator.Op() != expr.OpSqrt {
+		last := numerator
+		if last.Op() == expr.OpMul && len(last.Args()) > 0 {
+			last = last.Arg(len(last.Args()) - 1)
+		}
+		if has < product || swallows(last) {
 			top = "(" + top + ")"
 		}
 		if denominator.Op() == expr.OpSqrt {
@@ -237,6 +241,11 @@ func (p printer) quotient(numerator, denominator *expr.Term) (string, level) {
 		bottom = "(" + bottom + ")"
 	}
 	return `\frac{` + top + "}{" + bottom + "}", powered
+}
+
+// swallows reports whether t is written as log x is, so that a slash after it would seem part of its argument.
+func swallows(t *expr.Term) bool {
+	return (t.Op() == expr.OpLog || expr.OpSin <= t.Op() && t.Op() <= expr.OpTanh) && among(t.Arg(0).Op(), bareArguments...)
 }
 
 func (p printer) power(base, exponent *expr.Term) string {

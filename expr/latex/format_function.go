@@ -15,6 +15,9 @@ var functionNames = map[expr.Op]string{
 	expr.OpMin: `\min`, expr.OpMax: `\max`, expr.OpDefined: `\operatorname{defined}`, expr.OpRandom: `\operatorname{random}`,
 }
 
+// bareArguments may follow log, sin and their kin without brackets.
+var bareArguments = []expr.Op{expr.OpSym, expr.OpIndex, expr.OpNum, expr.OpPi, expr.OpGamma, expr.OpApply}
+
 func (p printer) function(t *expr.Term) (string, level) {
 	if t.Op() == expr.OpApply {
 		family := strings.TrimRight(t.Name(), "_")
@@ -63,7 +66,7 @@ func (p printer) function(t *expr.Term) (string, level) {
 	case op == expr.OpExpect:
 		return p.pick(`\mathbb{E}`, "E") + p.fence("[", p.print(x, relation), "]"), atom
 	case op == expr.OpLog || expr.OpSin <= op && op <= expr.OpTanh:
-		if text, has := p.text(x); has == atom && among(x.Op(), expr.OpSym, expr.OpIndex, expr.OpNum, expr.OpPi, expr.OpGamma, expr.OpApply) {
+		if text, has := p.text(x); has == atom && among(x.Op(), bareArguments...) {
 			return p.name(functionNames[op]) + " " + text, trailing
 		}
 	}

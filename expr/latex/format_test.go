@@ -33,6 +33,7 @@ func TestUnicode(t *testing.T) {
 		\frac{\alpha'}{2 \beta} - \hat{y}_i^2 ⟶ α′/(2β) − ŷᵢ²
 		\int_0^1 \sqrt{1 - u} \, du \ge 0 ⟶ ∫₀¹ √(1 − u) du ≥ 0
 		\sum_{j=1}^n \Gamma(j) q^{\lambda j} ⟶ ∑ⱼ₌₁ⁿ Γ(j) q^(λ j)
+		\frac{\pi \log 2}{8} + \frac{\sin x}{x} + \frac{a \log(1 + x)}{2} ⟶ (π log 2)/8 + (sin x)/x + a log(1 + x)/2
 		m \in \mathbb{N}_0 ⟶ m ∈ ℕ₀`) {
 		assert.Equal(t, row[1], latex.Unicode(latex.MustParse(row[0])))
 	}

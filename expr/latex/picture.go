@@ -149,10 +149,10 @@ func (x *box) plain() string {
 	}
 	operand := func(i int) string {
 		text := strings.TrimSpace(parts[i])
-		if strings.ContainsAny(text, " /^") || utf8.RuneCountInString(text) > 1 && strings.Trim(text, "0123456789.") != "" && !strings.ContainsAny(text, "_(") {
-			return "(" + text + ")"
+		if isOneFactor(text) {
+			return text
 		}
-		return text
+		return "(" + text + ")"
 	}
 	script := func(mark string, i int) string {
 		if text := strings.Join(strings.Fields(parts[i]), ""); strings.Trim(text, "′") != "" {
@@ -196,6 +196,21 @@ func (x *box) plain() string {
 		return parts[0] + combining[strings.TrimSuffix(x.tex, "{#}")]
 	}
 	return strings.Join(parts, "")
+}
+
+// isOneFactor reports whether plain text is a number, or a letter with at most its scripts and one pair of brackets.
+func isOneFactor(text string) bool {
+	if strings.Trim(text, "0123456789.") == "" {
+		return true
+	}
+	if head, arguments, isCall := strings.Cut(text, "("); isCall {
+		if strings.IndexAny(arguments, "()") != len(arguments)-1 {
+			return false
+		}
+		text = head
+	}
+	letter, first := utf8.DecodeRuneInString(text)
+	return !unicode.IsDigit(letter) && strings.Trim(text[first:], raised+lowered+"′") == ""
 }
 
 // Character is the mathematics that shows r, such as \alpha for α, or "" if there is none.

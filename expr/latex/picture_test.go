@@ -17,6 +17,7 @@ var pictures = []struct{ source, tex, text string }{
 	{`\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}`, `\left(\begin{array}{cc}1 & 2 \\ {}3 & 4\end{array}\right)`, "(1 2; 3 4)"},
 	{`\operatorname{Var}[\mathbf{x}] \label{v} \text{ if $y$}`, `\mathrm{Var}[\boldsymbol{x}]\text{ if }y`, "Var[x] if y"},
 	{`n \log(\sin p) f(k \mid A^T B)`, `n\log(\sin p)f(k\mid A^{T}B)`, "n log(sin p)f(k | A^T B)"},
+	{`\frac{\Gamma(a + b)}{\Gamma(a)\Gamma(b)} \frac{x^2}{2(y)z}`, `\frac{\Gamma(a + b)}{\Gamma(a)\Gamma(b)}\frac{x^{2}}{2(y)z}`, "Γ(a + b)/(Γ(a)Γ(b)) x²/(2(y)z)"},
 	{`\def\half{\frac12} \half \left( x`, `\frac{1}{2}(x`, "1/2 (x"},
 	{`\def\loop{\loop x} \loop + 1`, `\backslash\text{loop} + 1`, `\loop + 1`},
 	{`\input{f} \text{<b>#} [a](b)`, `\backslash\text{input}{f}< \text{b}> \#[a] (b)`, `\inputf<b>#[a](b)`},
