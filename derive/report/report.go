@@ -75,6 +75,7 @@ var verdicts = []derive.Verdict{derive.Proved, derive.Conditional, derive.Plausi
 // A Tally counts steps by their verdicts. The zero Tally is empty.
 type Tally struct {
 	Files, Steps, Slips int
+	onAxioms            int // steps whose proofs rest on a user's axiom
 	counts              map[derive.Verdict]int
 }
 
@@ -88,6 +89,9 @@ func (t *Tally) Add(f File) {
 	t.Slips += len(f.Findings(false))
 	for i := range f.Steps {
 		t.counts[f.Steps[i].Verdict]++
+		if _, axioms := rulesOf(f.Steps[i].Theorems...); len(axioms) > 0 {
+			t.onAxioms++
+		}
 	}
 }
 
@@ -123,6 +127,9 @@ func (t *Tally) Summary(lang Language) string {
 	}
 	if n := t.counts[derive.Plausible] + t.counts[derive.Open]; n > 0 {
 		text += lang.pick(" "+count(n, "step")+" neither proved nor refuted.", fmt.Sprintf("%d ステップは証明も反証もできていません。", n))
+	}
+	if t.onAxioms > 0 {
+		text += lang.pick(" Your axioms support "+count(t.onAxioms, "step")+".", fmt.Sprintf("%d ステップは利用者の公理に依存します。", t.onAxioms))
 	}
 	return text
 }
