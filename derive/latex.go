@@ -20,7 +20,8 @@ func Prove(claim string, assume ...string) (Result, error) {
 	return Prover{}.Decide(goal, given...), nil
 }
 
-// Read reads a claim and its assumptions. What is assumed of x_n is assumed for every index, unless n is given a value.
+// Read reads a claim and its assumptions. What is assumed of x_n is assumed for every index, unless n is given a value
+// or is the length of a sum.
 // A name such as μ₀ is a symbol of its own, unless an index of μ is bound from 0 or below or shifted down.
 func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, err error) {
 	if given, err = latex.Assumptions(assume...); err != nil {
@@ -44,11 +45,24 @@ func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, 
 		fixes := func(other *expr.Term) bool {
 			return other.Op() == expr.OpEq && other.Arg(0).Equal(expr.Sym(prop.Name()))
 		}
-		if prop.Op() == expr.OpForAll && expr.ForEveryIndex(prop.Body()).Equal(prop) && slices.ContainsFunc(given, fixes) {
+		if prop.Op() == expr.OpForAll && expr.ForEveryIndex(prop.Body()).Equal(prop) && (slices.ContainsFunc(given, fixes) || isLength(all, prop.Name())) {
 			given[i] = prop.Body()
 		}
 	}
 	return underBinders(all.Arg(1), given), append(given, randomVariables(all)...), nil
+}
+
+// isLength reports whether a name is the upper bound of a sum or a product in t, and the index of none.
+func isLength(t *expr.Term, name string) (found bool) {
+	for u := range t.All() {
+		if u.Op() == expr.OpSum || u.Op() == expr.OpProd {
+			if u.Name() == name {
+				return false
+			}
+			found = found || u.Arg(2).Has(name)
+		}
+	}
+	return found
 }
 
 // underBinders writes out a defined name wherever a variable of its definition is bound: given y = x², ∫ y dx is ∫ x² dx.

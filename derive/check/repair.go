@@ -14,6 +14,7 @@ import (
 const (
 	maxTokens     = 600 // in a side
 	maxCandidates = 120 // edits tried on one step
+	maxBlind      = 6   // edits of one step whose sums or integrals could not be evaluated, which is dear
 	maxMends      = 6   // kept for one step
 	maxSearches   = 400 // steps searched in a document, and one more for every ten steps
 )
@@ -57,9 +58,10 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 		closest = append(closest, fullest)
 	}
 	var mends []*mend
+	blind := 0
 	try := func(candidates []candidate, readings []*reading) {
 		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
-			if len(mends) == maxMends {
+			if len(mends) == maxMends || blind >= maxBlind {
 				return
 			}
 			e := candidate.apply()
@@ -67,7 +69,15 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 				continue
 			}
 			for _, r := range readings {
-				if t := c.pose(l, r, e); t != nil && !t.claim.Equal(r.claim) && screen(t) == refute.Agrees && isBorneOut(t) {
+				t := c.pose(l, r, e)
+				if t == nil || t.claim.Equal(r.claim) {
+					continue
+				}
+				outcome := screen(t)
+				if outcome == refute.Unknown && t.claim.Uses(binders...) {
+					blind++
+				}
+				if outcome == refute.Agrees && isBorneOut(t) {
 					m := &mend{candidate: candidate, edits: e, reading: r}
 					if len(m.changes) == 1 && m.changes[0].side.term.Equal(l.head) {
 						m.rank = 1

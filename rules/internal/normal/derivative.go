@@ -17,6 +17,11 @@ func (sc *Scope) derivative(t *expr.Term) Frac {
 	if x.Op() != expr.OpSym && x.Op() != expr.OpIndex {
 		Fail("a derivative must be in a variable")
 	}
+	if body.Op() == expr.OpSym && x.Op() == expr.OpSym && !body.Equal(x) && slices.ContainsFunc(sc.props, func(prop *expr.Term) bool {
+		return isEquation(prop) && prop.Has(body.Name()) && prop.Has(x.Name()) && !isFact(prop)
+	}) {
+		Fail("an equation ties the variable of a derivative to its body without defining either")
+	}
 	order, ok := sc.Normal(t.Arg(2)).Small(highestOrder)
 	if !ok || order < 0 {
 		return sc.convergent(sc.verbatim(t))
@@ -40,6 +45,11 @@ func (sc *Scope) derivative(t *expr.Term) Frac {
 		}
 	}
 	return sc.Normal(body)
+}
+
+// isFact reports whether the kernel marked an equation, by a sum of one term, as true at one point only.
+func isFact(equation *expr.Term) bool {
+	return equation.Arg(0).Op() == expr.OpAdd && len(equation.Arg(0).Args()) == 1
 }
 
 // unopened is a derivative that no law opens. A function known only by name is taken to be smooth.
