@@ -17,7 +17,11 @@ func bind(claim *lift.Claim) error {
 	leaves := lift.Leaves(claim.Func)
 	all := expr.Implies(expr.Call(expr.OpAnd, claim.Given...), claim.Formula)
 	all = expr.Rewrite(all, func(t *expr.Term) *expr.Term { return labelled(t, leaves) })
-	all = expr.Rewrite(all, withLimits)
+	spare := slices.DeleteFunc(expr.FreeSymbols(all), func(symbol string) bool {
+		_, err := match(symbol, leaves, false, nil)
+		return err == nil
+	})
+	all = expr.Rewrite(all, func(t *expr.Term) *expr.Term { return withLimits(t, spare) })
 	claim.Formula, claim.Given, claim.Inputs = all.Arg(1), slices.Clone(all.Arg(0).Args()), map[string]lift.Input{}
 
 	var lengths []string
@@ -149,8 +153,8 @@ func labelled(t *expr.Term, leaves []lift.Leaf) *expr.Term {
 	return t
 }
 
-// withLimits makes Σ_k run from 1 to K.
-func withLimits(t *expr.Term) *expr.Term {
+// withLimits makes Σ_k run from 1 to K, or to the one spare symbol, which matches no input.
+func withLimits(t *expr.Term, spare []string) *expr.Term {
 	if t.Op() != expr.OpSum && t.Op() != expr.OpProd || t.Arg(2).Op() != expr.OpBlank {
 		return t
 	}
@@ -159,7 +163,9 @@ func withLimits(t *expr.Term) *expr.Term {
 		low = expr.One
 	}
 	limit := strings.ToUpper(t.Name())
-	if limit == t.Name() || len(limit) > 1 {
+	if len(spare) == 1 {
+		limit = spare[0]
+	} else if limit == t.Name() || len(limit) > 1 {
 		limit = "N"
 	}
 	return expr.New(t.Op(), t.Name(), t.Body(), low, expr.Sym(limit))

@@ -52,6 +52,7 @@ func (m *machine) summarize(l loop) {
 			}
 			m.refuse(l, "a loop that may stop early, by break, return or panic")
 		}
+		l.leave()
 		accesses = append(accesses, m.touched[len(touched):]...)
 		ways = append(ways, expr.And(m.when[known:]...))
 		for _, a := range all {
@@ -126,11 +127,19 @@ func (m *machine) merge(values, conditions []*expr.Term) *expr.Term {
 		return values[0]
 	}
 	first, last := values[0], values[len(values)-1]
-	for _, candidate := range append(slices.Clip(values), expr.Abs(first), extreme(true, first, last), extreme(false, first, last)) {
+	candidates := append(slices.Clip(values), expr.Abs(first), extreme(true, first, last), extreme(false, first, last))
+	for part := range m.Formula.All() {
+		if k := m.indices[len(m.indices)-1]; part.Op() == expr.OpSum || part.Op() == expr.OpProd {
+			for _, term := range []*expr.Term{part.Body().With(part.Name(), k), part.Body().With(part.Name(), shift(k, 1))} {
+				candidates = append(candidates, term, neg(term))
+			}
+		}
+	}
+	for _, candidate := range candidates {
 		serves := true
 		for i, v := range values {
 			claim, when := expr.Eq(v, candidate), append(slices.Clip(m.when), expr.Conjuncts(conditions[i])...)
-			serves = serves && (v.Equal(candidate) || m.remember(claim, when, func() bool { return m.proves(claim, slices.Concat(m.Given, when)) }))
+			serves = serves && (v.Equal(candidate) || m.remember(claim, when, func() bool { return m.provesByCases(claim, slices.Concat(m.Given, when), maxSplits) }))
 		}
 		if serves {
 			return candidate

@@ -101,6 +101,20 @@ func extreme(greater bool, a, b *expr.Term) *expr.Term {
 	return expr.Call(expr.OpMin, a, b)
 }
 
+// extremeOf is slices.Max or slices.Min, which is known only of a short slice.
+func (m *machine) extremeOf(s slice, name string, e *ast.CallExpr) *expr.Term {
+	n, _ := s.length.Int64()
+	if n < 1 || n > maxUnrolled {
+		m.require(expr.Le(expr.One, s.length), e, "the slice in %s is not empty")
+		return m.unknown(m.obstacle(e, "the call of %s", name))
+	}
+	result := as[*expr.Term](m, s.at(expr.Zero), e)
+	for i := range n - 1 {
+		result = extreme(name == "slices.Max", result, as[*expr.Term](m, s.at(expr.Int(i+1)), e))
+	}
+	return result
+}
+
 // Exp is the exponential of a number, an infinity or [NaN].
 func Exp(x *expr.Term) *expr.Term {
 	switch {
@@ -205,7 +219,7 @@ func (m *machine) known(f *types.Func, receiver value, args []value, e *ast.Call
 		}
 		result = s
 	case "slices.Max", "slices.Min":
-		result = m.unknown(m.obstacle(e, "the call of %s", name))
+		result = m.extremeOf(as[slice](m, args[0], e), name, e)
 	case "slices.ContainsFunc":
 		if test, ok := args[1].(*types.Func); !ok || test.FullName() != "math.IsNaN" || m.Runtime == nil {
 			return nil

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -23,17 +24,21 @@ type Fault struct {
 // Check proves the claim on every path, and returns nil if it can. It prefers a counterexample to any other fault.
 func (c *Claim) Check() *Fault {
 	fault := c.check(nil)
+	if fault == nil || fault.Differs || c.Runtime != nil {
+		return fault
+	}
 	// With short slices and small counts every loop unrolls. That proves nothing, but may refute.
-	for size := int64(1); fault != nil && !fault.Differs && c.Runtime == nil && size <= 3; size++ {
+	for _, size := range []int64{1, 2, 3, 12, maxUnrolled} {
 		small, fixed := *c, expr.Bindings{}
 		for _, fact := range c.Given {
-			if fact.Op() == expr.OpInteger && fact.Arg(0).Op() == expr.OpSym {
+			if fact.Op() == expr.OpInteger && fact.Arg(0).Op() == expr.OpSym &&
+				!c.Prover.Scope(small.Given...).Holds(expr.Ne(fact.Arg(0), expr.Int(size))) {
 				fixed[fact.Arg(0).Name()] = expr.Int(size)
 				small.Given = append(slices.Clip(small.Given), expr.Eq(fact.Arg(0), expr.Int(size)))
 			}
 		}
 		if len(fixed) == 0 {
-			break
+			continue
 		}
 		if found := small.check(fixed); found != nil && found.Differs {
 			return found
@@ -84,7 +89,7 @@ func (m *machine) judge(p path) *Fault {
 		for _, at := range refute.Sample(given, 1, slices.DeleteFunc([]*expr.Term{p.got, p.want}, func(t *expr.Term) bool { return !isFinite(t) })...) {
 			return differs(p, at, valueAt(p.got, at), valueAt(p.want, at))
 		}
-	} else if w := refute.Search(claim, given, refute.Options{Literal: true}).Witness; w != nil {
+	} else if w := counterexample(claim, given, p.when); w != nil {
 		return differs(p, w.Point, cmp.Or(w.Left, valueAt(p.got, w.Point)), cmp.Or(w.Right, valueAt(p.want, w.Point)))
 	} else if result := m.Prover.Prove(claim, given...); result.Verdict == derive.Conditional {
 		reason = "the proof also needs " + latex.Unicode(expr.And(result.Conditions...))
@@ -92,7 +97,32 @@ func (m *machine) judge(p path) *Fault {
 	if len(p.when) > 0 {
 		reason = "where " + latex.Unicode(expr.And(p.when...)) + ", " + reason
 	}
-	return &Fault{Pos: p.pos, Message: "is neither proved nor refuted: " + reason}
+	return &Fault{Pos: p.pos, Message: "is neither proved nor refuted: " + strings.ReplaceAll(reason, "_go", "")}
+}
+
+// counterexample searches at large, and then just to each side of the thresholds in the conditions of a path.
+func counterexample(claim *expr.Term, given, when []*expr.Term) *refute.Witness {
+	search := func(more ...*expr.Term) *refute.Witness {
+		return refute.Search(claim, slices.Concat(given, more), refute.Options{Literal: true, Quick: more != nil}).Witness
+	}
+	if w := search(); w != nil {
+		return w
+	}
+	for _, condition := range when {
+		for _, threshold := range condition.Args() {
+			if threshold.Rat() == nil || threshold.IsInt(0) {
+				continue
+			}
+			for _, name := range expr.FreeSymbols(condition) {
+				for _, factor := range []*expr.Term{expr.Half, expr.Two, neg(expr.Half), neg(expr.Two)} {
+					if w := search(expr.Eq(expr.Sym(name), mul(factor, threshold))); w != nil {
+						return w
+					}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // domain adds, for generated code, what the formula needs to have a value. Elsewhere there is nothing for the code to equal.

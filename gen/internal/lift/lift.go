@@ -110,7 +110,7 @@ func (m *machine) explore(run func()) {
 	var script []bool
 	for {
 		m.trail = trail{script: script, when: slices.Clip(outer.when), failed: slices.Clip(outer.failed)}
-		if m.runs++; m.runs > maxRuns {
+		if m.runs++; m.runs > maxRuns || m.fixed != nil && m.runs > maxUnrolled {
 			m.refuse(nil, "more than %d ways through the branches", maxRuns)
 		}
 		run()
@@ -168,9 +168,14 @@ func (m *machine) decide(prop *expr.Term) bool {
 	return false
 }
 
-// assume adds a condition of the path in its strongest form: a + 1 ≤ b for a < b between
-// whole numbers, and a = b for a ≤ b where b ≤ a.
+// assume adds a condition of the path in its strongest form: a < b for a ≠ b where a ≤ b,
+// a + 1 ≤ b for a < b between whole numbers, and a = b for a ≤ b where b ≤ a.
 func (m *machine) assume(prop *expr.Term) {
+	if args := prop.Args(); prop.Op() == expr.OpNe && m.holds(expr.Le(args[0], args[1])) {
+		prop = expr.Lt(args[0], args[1])
+	} else if prop.Op() == expr.OpNe && m.holds(expr.Le(args[1], args[0])) {
+		prop = expr.Lt(args[1], args[0])
+	}
 	if prop.Op() == expr.OpLt && m.holds(expr.Integer(sub(prop.Arg(1), prop.Arg(0)))) {
 		prop = expr.Le(shift(prop.Arg(0), 1), prop.Arg(1))
 	}

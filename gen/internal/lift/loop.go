@@ -16,6 +16,7 @@ type loop struct {
 	low, high  *expr.Term
 	descending bool
 	enter      func(index *expr.Term) // sets the variables of an iteration
+	leave      func()                 // refuses an iteration that has changed how the loop counts
 }
 
 func (m *machine) rangeLoop(s *ast.RangeStmt) *exit {
@@ -32,7 +33,7 @@ func (m *machine) rangeLoop(s *ast.RangeStmt) *exit {
 		if s.Value != nil {
 			m.assign(s.Value, items.at(shift(k, -1)))
 		}
-	}})
+	}, func() {}})
 }
 
 // forLoop reads `for i := start; i < end; i += step`, with any of the four inequalities and a constant step.
@@ -40,7 +41,7 @@ func (m *machine) forLoop(s *ast.ForStmt) *exit {
 	m.exec(s.Init)
 	s = withPost(s)
 	test, _ := ast.Unparen(s.Cond).(*ast.BinaryExpr)
-	if test == nil || s.Post == nil || len(m.env.pkg.assigned(s.Post)) != 1 {
+	if test == nil || s.Post == nil || len(m.env.pkg.assigned(s.Post)) != 1 || !isSimple(s.Post) {
 		return m.unroll(s)
 	}
 	obj, changed := m.env.pkg.assigned(s.Post)[0], m.env.pkg.assigned(s.Body)
@@ -58,23 +59,35 @@ func (m *machine) forLoop(s *ast.ForStmt) *exit {
 		}
 	}
 	start, i := m.finite(as[*expr.Term](m, counter.value, test), test), expr.Sym(m.name("i"))
-	counter.value = i
-	doubts := m.doubts
-	left, right := m.term(test.X), m.finite(m.term(test.Y), test)
+	// header reads the test and the post statement for a general counter, and changes nothing.
+	header := func() []*expr.Term {
+		defer func(v value, doubts []Obstacle) { counter.value, m.doubts = v, doubts }(counter.value, m.doubts)
+		defer func(level int) { counter.level = level }(counter.level)
+		counter.value, counter.level = i, len(m.indices)
+		sides := []*expr.Term{m.finite(m.term(test.X), test), m.finite(m.term(test.Y), test)}
+		m.exec(s.Post)
+		return append(sides, counter.value.(*expr.Term))
+	}
+	parts := header()
+	left, right := parts[0], parts[1]
 	if right.Has(i.Name()) {
 		left, right, descending = right, left, !descending
 	}
-	m.exec(s.Post)
-	m.doubts = doubts
 	offset, isOffset := linear(left, i.Name())
-	next, isStep := linear(counter.value.(*expr.Term), i.Name())
-	counter.value = start
+	next, isStep := linear(parts[2], i.Name())
 	if !isOffset || !offset.factor.IsInt(1) || right.Has(i.Name()) || !isStep || !next.factor.IsInt(1) ||
 		next.term.Rat() == nil || next.term.IsInt(0) || next.term.Rat().Sign() < 0 != descending {
 		return m.unroll(s)
 	}
 	end, step := sub(right, offset.term), next.term
 	l := loop{Stmt: s, body: s.Body, descending: descending}
+	var current *expr.Term
+	set := func(x *expr.Term) { current, counter.value = x, x }
+	l.leave = func() {
+		if counter.value != current || !slices.EqualFunc(parts, header(), (*expr.Term).Equal) {
+			m.refuse(s, "a loop that changes its own counter or bound")
+		}
+	}
 	if unit, _ := step.Int64(); (unit == 1 || unit == -1) && (is(obj.Type(), types.IsInteger) || m.holds(expr.Integer(start)) && m.holds(expr.Integer(end))) {
 		if strict {
 			end = shift(end, -unit)
@@ -85,17 +98,28 @@ func (m *machine) forLoop(s *ast.ForStmt) *exit {
 		if is(obj.Type(), types.IsUnsigned) && descending {
 			m.require(expr.Le(expr.One, end), test, "the unsigned counter in %s does not wrap around")
 		}
-		l.enter = func(k *expr.Term) { counter.value = k }
+		l.enter = set
 	} else {
 		steps := div(sub(end, start), step)
 		if l.low, l.high, l.descending = expr.Zero, floor(steps), false; strict {
 			l.high = shift(neg(floor(neg(steps))), -1)
 		}
-		l.enter = func(k *expr.Term) { counter.value = add(start, mul(step, k)) }
+		l.enter = func(k *expr.Term) { set(add(start, mul(step, k))) }
 	}
 	e := m.iterate(l)
 	counter.value = m.unknown(m.obstacle(s, "the use of %s after its loop", obj.Name()))
 	return e
+}
+
+// isSimple reports whether s assigns to one variable and calls nothing.
+func isSimple(s ast.Stmt) bool {
+	for node := range ast.Preorder(s) {
+		if _, ok := node.(*ast.CallExpr); ok {
+			return false
+		}
+	}
+	assignment, ok := s.(*ast.AssignStmt)
+	return !ok || len(assignment.Lhs) == 1
 }
 
 // withPost reads a last statement i++ as the post statement of a loop that has none, and no continue.
@@ -156,6 +180,7 @@ func (m *machine) iterate(l loop) *exit {
 			if e, stop := m.pass(l.body); stop {
 				return e
 			}
+			l.leave()
 		}
 	} else if m.decide(expr.Le(l.low, shift(l.high, 1))) {
 		m.summarize(l)

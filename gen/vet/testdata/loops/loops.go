@@ -328,6 +328,57 @@ func scratch(x []float64) (s float64) {
 	return
 }
 
+//ergo:formula \frac{1}{N} \sum_i x_i
+func noLimits(x []float64) float64 {
+	return mean(x)
+}
+
+//ergo:formula \sum_{i=1}^N x_i
+func firstTen(x []float64) (s float64) {
+	for i := range x {
+		if i >= 10 {
+			break
+		}
+		s += x[i]
+	}
+	return // want `differs at`
+}
+
+//ergo:formula \sum_{i=1}^N \sum_{j=i+1}^N x_i x_j
+func pairs(x []float64) (s float64) {
+	for i := range x {
+		for j := i + 1; j < len(x); j++ {
+			s += x[i] * x[j]
+		}
+	}
+	return
+}
+
+//ergo:formula \sum_{k=1}^K x_k
+func staleScratch(x []float64) (s float64) {
+	w := make([]float64, len(x))
+	for k := 1; k < len(x); k++ {
+		w[k] = x[k]
+	}
+	for _, v := range w {
+		s += v
+	}
+	return // want `differs at`
+}
+
+//ergo:formula \sum_{n=1}^N (t_n \log y_n + (1-t_n)\log(1-y_n))
+//ergo:assume 0 < y_n < 1, 0 \le t_n \le 1
+func crossEntropy(t []int, y []float64) (s float64) {
+	for i := range t {
+		if t[i] == 1 {
+			s += math.Log(y[i])
+		} else {
+			s += math.Log1p(-y[i])
+		}
+	}
+	return
+}
+
 //ergo:formula 1 + 2x + 3x^2
 func table(x float64) (y float64) {
 	for _, c := range []float64{3, 2, 1} {

@@ -65,6 +65,33 @@ func nanCondition(x float64) float64 {
 	return 1
 }
 
+//ergo:formula n
+//ergo:assume n \ge 0
+func movingBound(n int) (s float64) {
+	m := n
+	bound := func() int {
+		return m
+	}
+	for i := 0; i < bound(); i++ { // want `changes its own counter or bound`
+		s++
+		m--
+	}
+	return
+}
+
+//ergo:formula 3
+func movingCounter() (s float64) {
+	var i int
+	skip := func() {
+		i++
+	}
+	for i = 0; i < 3; i++ { // want `changes its own counter or bound`
+		s++
+		skip()
+	}
+	return
+}
+
 //ergo:formula x + y
 func unmatched(x float64) float64 { // want `y matches no parameter`
 	return x

@@ -317,6 +317,14 @@ func entropy(p float64) float64 {
 	return -p*math.Log(p) - (1-p)*math.Log1p(-p)
 }
 
+//ergo:formula e^x-1
+func nearZero(x float64) float64 {
+	if math.Abs(x) < 1e-8 {
+		return x // want `differs at`
+	}
+	return math.Exp(x) - 1
+}
+
 //ergo:formula Exponential.Variance
 func fromLibrary(lambda float64) float64 {
 	return 1 / lambda / lambda
