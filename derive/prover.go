@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/ergo/ergo/expr"
-	"github.com/ergo/ergo/expr/latex"
 	"github.com/ergo/ergo/expr/refute"
 	"github.com/ergo/ergo/rules"
 )
@@ -82,38 +81,12 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 			return Result{Verdict: Wrong, Witness: witness, Message: witness.String()}
 		}
 	case found.Outcome == refute.Agrees && result.Verdict == Open:
+		if witness := p.refuteGap(claim, given); witness != nil {
+			return Result{Verdict: Wrong, Witness: witness, Message: witness.String()}
+		}
 		return Result{Verdict: Plausible, Message: "it holds at sampled points, but " + result.Message}
 	}
 	return result
-}
-
-// refuteValues compares the proved closed forms of a claim's integrals, series and limits,
-// which is quicker and surer than working them out numerically.
-func (p Prover) refuteValues(claim *expr.Term, given []*expr.Term) *refute.Witness {
-	analytic := []expr.Op{expr.OpIntegral, expr.OpLimit, expr.OpInf}
-	if claim.Op() != expr.OpEq || !claim.Uses(analytic...) || p.Lenient {
-		return nil
-	}
-	values := slices.Clone(claim.Args())
-	for i, side := range values {
-		if side.Uses(analytic...) && expr.Infinity(side) == 0 {
-			theorem, err := rules.Evaluate(p.search(nil).problem(given), side)
-			if err != nil || len(theorem.Conditions()) > 0 {
-				return nil
-			}
-			values[i] = theorem.Claim().Arg(1)
-		}
-		if values[i].Uses(analytic...) && expr.Infinity(values[i]) == 0 {
-			return nil
-		}
-	}
-	if expr.Infinity(values[0]) == expr.Infinity(values[1]) {
-		return refute.Search(expr.Eq(values[0], values[1]), given, refute.Options{Quick: true}).Witness
-	}
-	for _, point := range refute.Sample(given, 1, claim) {
-		return &refute.Witness{Point: point, Left: latex.Unicode(values[0]), Right: latex.Unicode(values[1])}
-	}
-	return nil
 }
 
 // Evaluate finds the closed form of t, or failing that its simplest form, with the theorem that they are equal.

@@ -107,10 +107,13 @@ func counterexample(step *check.Step, lang Language) note {
 		runs[len(runs)-1] = words(lang.pick(" gives ", " のとき、"))
 	}
 	outcome := fmt.Sprintf(lang.pick("%s on the left and %s on the right", "左辺は %s、右辺は %s"), w.Left, w.Right)
-	if w.Left == "" && w.Undefined == "" {
-		outcome = lang.pick("a false claim", "主張は成り立ちません")
-	} else if w.Undefined != "" {
+	switch {
+	case w.Undefined != "":
 		outcome = lang.pick("no value: ", "値が定まりません：") + lang.say(w.Undefined)
+	case w.Gap != "":
+		outcome = lang.pick("a difference of ", "両辺の差は ") + w.Gap
+	case w.Left == "":
+		outcome = lang.pick("a false claim", "主張は成り立ちません")
 	}
 	return note{lang.pick("counterexample", "反例"), append(runs, words(outcome))}
 }

@@ -122,7 +122,12 @@ func (p *parser) callArguments() []*expr.Term {
 
 // call reads the arguments of the function n, whose name starts at position start.
 func (p *parser) call(n name, role Role, start int) *expr.Term {
-	args := p.callArguments()
+	var args []*expr.Term
+	if isErrorFunction(n) && !p.isCall(n, role) {
+		args = []*expr.Term{p.functionArgument(n.text, start)}
+	} else {
+		args = p.callArguments()
+	}
 	plain := n.subscripts == nil && role != Function
 	numbers := !slices.ContainsFunc(args, func(t *expr.Term) bool {
 		return t.Op().IsProposition() || among(t.Op(), expr.OpGiven, expr.OpOpaque)

@@ -262,11 +262,14 @@ func (p *parser) named() *expr.Term {
 		}
 		n.text, n.letter = `\Delta `+n.text, `\Delta`
 	}
-	if p.isCall(n, role) {
+	if p.isCall(n, role) || isErrorFunction(n) && p.startsFactor() {
 		return p.call(n, role, start)
 	}
 	return p.valueOf(n, role)
 }
+
+// isErrorFunction reports whether n is erf or erfc, which like sin may take an argument with no brackets.
+func isErrorFunction(n name) bool { return among(n.text, `\mathrm{erf}`, `\mathrm{erfc}`) }
 
 func (p *parser) valueOf(n name, role Role) *expr.Term {
 	var t *expr.Term

@@ -64,6 +64,7 @@ type Result struct {
 type Witness struct {
 	Point       Point
 	Left, Right string // the values of the sides, to enough digits to tell them apart; empty if there is none
+	Gap         string // the left side less the right, where only that is known
 	Undefined   string // which side has no value and why, if that is the failure
 }
 
@@ -72,6 +73,8 @@ func (w *Witness) String() string {
 	finding := w.Undefined
 	switch {
 	case finding != "":
+	case w.Gap != "":
+		finding = "the left side less the right is " + w.Gap
 	case w.Left == "":
 		finding = "the claim is false"
 	default:
