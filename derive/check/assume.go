@@ -16,6 +16,7 @@ type assumption struct {
 	paragraph int
 	life      life
 	doubtful  bool          // the text asserts it without proof
+	support   bool          // it is part of the support of a density
 	hides     []*assumption // earlier ones that it replaces while it is in force
 }
 

@@ -44,6 +44,7 @@ type checker struct {
 	parameters  map[string]bool
 	ranges      map[string][2]*expr.Term // the limits that an index last had
 	supports    map[string][2]*expr.Term // the ends of the density that a variable last had
+	rangedAt    map[string]*formula      // where a name was last given a range that no density has taken yet
 	seen        map[string]bool          // by [atomOf]
 
 	open      *chain  // the last displayed chain, which a later formula may continue
@@ -73,6 +74,7 @@ func Document(doc *document.Document, opt Options) *Report {
 		ranges:      map[string][2]*expr.Term{},
 		moments:     map[string][]*fact{},
 		redeclared:  map[string]bool{},
+		rangedAt:    map[string]*formula{},
 		supports:    map[string][2]*expr.Term{},
 		families:    map[string][]*law{},
 		parameters:  map[string]bool{},
@@ -102,7 +104,7 @@ func Document(doc *document.Document, opt Options) *Report {
 // enter moves the scope on to a formula.
 func (c *checker) enter(f *formula) {
 	if last := c.formula; last != nil {
-		if f.display || f.piece.Kind == document.Directive || f.section != last.section {
+		if f.display || f.piece.Kind == document.Directive || f.section != last.section || c.turnsFromDensity(f) {
 			c.settleDensities()
 		}
 		if f.theorem != last.theorem {

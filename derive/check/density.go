@@ -27,7 +27,7 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 		return
 	}
 	formula, uses := c.defined(f.value)
-	w := &law{variable: variable, density: formula, steps: slices.Concat(f.steps, uses), unsettled: true, report: len(c.report.Densities)}
+	w := &law{variable: variable, density: formula, steps: slices.Concat(f.steps, uses), unsettled: true, paragraph: c.formula.paragraph, report: len(c.report.Densities)}
 	w.named, w.vector = named || ch.density || ch.cues.has(cueDensity), formula.HasFamily(variable.Name()) && !formula.Has(variable.Name())
 	constant := !formula.Has(variable.Name()) && !w.vector
 	if formula.Uses(expr.OpApply) || !ch.density && (constant && !isWord(name) || w.vector && isProbability(name)) {
@@ -79,14 +79,16 @@ func (c *checker) supportOf(w *law) []*expr.Term {
 func (c *checker) settleDensities() {
 	for _, w := range c.unsettled {
 		d := &c.report.Densities[w.report]
-		w.support, w.unsettled = c.supportOf(w), false
-		stated := w.support != nil
 		name := w.variable.Name()
 		if w.vector {
 			name += "_"
+		} else {
+			c.dropEarlierSupport(w)
 		}
+		w.support, w.unsettled = c.supportOf(w), false
+		stated := w.support != nil
 		for _, a := range c.inForce(name, true) {
-			a.life.until = 0
+			a.life.until, a.support = 0, true
 		}
 		d.Support = w.support
 		for _, prop := range c.hypotheses(true, w.density, expr.And(w.support...)) {
@@ -108,6 +110,31 @@ func (c *checker) settleDensities() {
 		}
 	}
 	c.unsettled = nil
+}
+
+// turnsFromDensity reports whether f begins new suppositions, after a density that already has its support.
+func (c *checker) turnsFromDensity(f *formula) bool {
+	return f.cues.has(cueLet|cueIf) && !f.cues.has(cueWhere) && slices.ContainsFunc(c.unsettled, func(w *law) bool {
+		return f.paragraph > w.paragraph && c.hasOwnRange(w)
+	})
+}
+
+// hasOwnRange reports whether the text beside a density gives its variable a range.
+func (c *checker) hasOwnRange(w *law) bool {
+	at := c.rangedAt[w.variable.Name()]
+	return at != nil && at.paragraph >= w.paragraph-1
+}
+
+// dropEarlierSupport forgets the support of the density before, if the text gives this one a range of its own.
+// A formula that counts keeps its variable whole.
+func (c *checker) dropEarlierSupport(w *law) {
+	name := w.variable.Name()
+	if c.hasOwnRange(w) {
+		c.assumptions[name] = slices.DeleteFunc(slices.Clone(c.assumptions[name]), func(a *assumption) bool {
+			return a.support && (a.prop.Op() != expr.OpInteger || !countsWith(w.density, name))
+		})
+	}
+	delete(c.rangedAt, name)
 }
 
 // adopt makes f_X the density of X, in place of the library's.

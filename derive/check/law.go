@@ -26,6 +26,7 @@ type law struct {
 	report    int    // its index among the report's densities
 	subject   string // the X of f_X
 	named     bool   // the text calls it a density, or by the name of one
+	paragraph int    // in which the document declares it
 }
 
 // libraryLaws reads the rival forms of a density when they are first needed.

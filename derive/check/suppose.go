@@ -34,6 +34,10 @@ func (c *checker) suppose(s *statement) bool {
 	role := Assumes
 	if asserted {
 		role = States
+	} else {
+		for _, name := range subjects {
+			c.rangedAt[name] = s.formula
+		}
 	}
 	for _, i := range s.steps {
 		if i >= 0 {

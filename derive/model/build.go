@@ -84,7 +84,8 @@ func (b builder) sound() error {
 	}
 	for _, directive := range b.Directives {
 		needed = append(needed, directive.Steps...)
-		if directive.Name == "derive" && directive.Density < 0 {
+		// Broken notation is the likelier cause of a missing density, so it is told first.
+		if directive.Name == "derive" && directive.Density < 0 && !slices.ContainsFunc(b.Steps, func(s check.Step) bool { return s.Alarming() }) {
 			return &Error{directive.Span, fmt.Errorf(`derive needs a density above it, such as \mathrm{Name}(x \mid a, b) = …`)}
 		}
 	}
