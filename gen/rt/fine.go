@@ -110,14 +110,15 @@ func (a Fine) Div(b Fine) Fine {
 	q := a.hi / b.hi
 	rest := math.FMA(-q, b.hi, a.hi) + (a.lo - q*b.lo)
 	size := math.Abs(q)
-	return joined(q, rest/b.hi, (a.err+size*b.err+underflow)/least+0x1p-102*size+underflow)
+	// The bound is arranged so that no step is subnormal, which would be slow.
+	return joined(q, rest/b.hi, (a.err+size*b.err+underflow*(1+least))/least+0x1p-102*size)
 }
 
 // Sqrt is √a.
 func (a Fine) Sqrt() Fine {
 	root := math.Sqrt(a.hi)
 	rest := math.FMA(-root, root, a.hi) + a.lo
-	return joined(root, rest/(2*root), (a.err+underflow)/root+0x1p-103*root)
+	return joined(root, rest/(2*root), (a.err+underflow*(1+root))/root+0x1p-103*root)
 }
 
 // Min is the smaller of a and b.
