@@ -17,6 +17,9 @@ func bind(claim *lift.Claim) error {
 	leaves := lift.Leaves(claim.Func)
 	all := expr.Implies(expr.Call(expr.OpAnd, claim.Given...), claim.Formula)
 	all = expr.Rewrite(all, func(t *expr.Term) *expr.Term { return labelled(t, leaves) })
+	if _, err := match(`\gamma`, leaves, false, nil); err != nil && !isDefined(`\gamma`, claim.Given) {
+		all = all.With(`\gamma`, latex.MustParse(`-\psi(1)`)) // Euler's constant
+	}
 	spare := slices.DeleteFunc(expr.FreeSymbols(all), func(symbol string) bool {
 		_, err := match(symbol, leaves, false, nil)
 		return err == nil

@@ -20,18 +20,25 @@ func (a *accumulator) obstacle(m *machine, l loop) Obstacle {
 	return m.obstacle(l, "the loop, in which %s is not a sum or a product", a.variable)
 }
 
-// summarize runs the body once for a general index, and gives each accumulator its closed form.
-func (m *machine) summarize(l loop) {
-	var all []*accumulator
+func (m *machine) accumulators(l loop) (all []*accumulator) {
 	for _, obj := range m.env.pkg.assigned(l.body) {
 		c := m.env.find(obj)
-		if c == nil || c.level != len(m.indices) || obj.Pos() >= l.Pos() && obj.Pos() < l.End() {
+		if c == nil || c.level != len(m.indices) || obj.Pos() >= l.Pos() && obj.Pos() < l.End() ||
+			slices.ContainsFunc(all, func(a *accumulator) bool { return a.cell == c }) {
 			continue
 		}
 		if first, ok := c.value.(*expr.Term); ok && !first.Op().IsProposition() {
-			c.level++
 			all = append(all, &accumulator{cell: c, variable: obj.Name(), symbol: m.name("s"), first: first})
 		}
+	}
+	return all
+}
+
+// summarize runs the body once for a general index, and gives each accumulator its closed form.
+func (m *machine) summarize(l loop) {
+	all := m.accumulators(l)
+	for _, a := range all {
+		a.level++
 	}
 	k, outer := expr.Sym(m.name("k")), slices.Clip(m.when)
 	m.indices = append(m.indices, k)
@@ -61,9 +68,17 @@ func (m *machine) summarize(l loop) {
 	})
 	before := m.solve(l, k, all, ways)
 	for _, a := range all {
-		if a.value == nil {
-			before[a.symbol] = m.unknown(a.obstacle(m, l))
+		if a.value != nil {
+			continue
 		}
+		// An unknown is a real number, so the variable must start as one and stay one.
+		for i, next := range a.next {
+			if !isFinite(a.first) || !isFinite(next) ||
+				!m.proves(expr.Defined(expr.Add(a.first, next)), append(m.facts(), expr.Conjuncts(ways[i])...)) {
+				m.refuse(l, "the loop, in which %s may be infinite or NaN", a.variable)
+			}
+		}
+		before[a.symbol] = m.unknown(a.obstacle(m, l))
 	}
 	m.fill(l, k, accesses, len(ways), before)
 	m.touched = append(touched, slices.DeleteFunc(accesses, func(a access) bool { return a.level >= len(m.indices)-1 })...)

@@ -16,6 +16,7 @@ func (m *machine) call(e *ast.CallExpr) []value {
 		return []value{m.convert(e)}
 	}
 	var callee, receiver value
+	reads := m.reads
 	switch obj := typeutil.Callee(m.info(), e).(type) {
 	case *types.Builtin:
 		return []value{m.builtin(obj.Name(), e)}
@@ -27,6 +28,7 @@ func (m *machine) call(e *ast.CallExpr) []value {
 		callee = m.eval(e.Fun)
 	}
 	args := m.values(e.Args)
+	m.reads = reads // the operands of a call are read before it runs
 	if f, ok := callee.(*types.Func); ok {
 		if results := m.known(f, receiver, args, e); results != nil {
 			return results
@@ -58,6 +60,14 @@ func (m *machine) receiver(e *ast.CallExpr) value {
 	case isPointer && !takesPointer(s.Obj()):
 		return c.value
 	case !isPointer && takesPointer(s.Obj()):
+		if id, ok := selector.X.(*ast.Ident); ok && len(s.Index()) == 1 && m.env.find(m.info().Uses[id]) != nil {
+			return m.env.find(m.info().Uses[id])
+		}
+		for result := range s.Obj().(*types.Func).Signature().Results().Variables() {
+			if !is(result.Type(), realNumber|types.IsBoolean) {
+				m.refuse(e, "the call of %s, which may keep a pointer to a field", types.ExprString(e.Fun))
+			}
+		}
 		return &cell{v, -1} // a copy, which therefore must not be written
 	}
 	return v

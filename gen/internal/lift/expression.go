@@ -12,7 +12,12 @@ import (
 func (m *machine) info() *types.Info { return m.env.pkg.info }
 
 // term evaluates a number or a truth.
-func (m *machine) term(e ast.Expr) *expr.Term { return as[*expr.Term](m, m.eval(e), e) }
+func (m *machine) term(e ast.Expr) *expr.Term {
+	if t := m.info().TypeOf(e); t != nil && types.IsInterface(t) {
+		m.refuse(e, "the interface value %s", types.ExprString(e))
+	}
+	return as[*expr.Term](m, m.eval(e), e)
+}
 
 // as refuses e unless its value v is of the kind V.
 func as[V value](m *machine, v value, e ast.Expr) V {
@@ -40,7 +45,7 @@ func (m *machine) eval(e ast.Expr) value {
 	case *ast.SelectorExpr:
 		return m.selector(e)
 	case *ast.StarExpr:
-		return as[*cell](m, m.eval(e.X), e.X).value
+		return m.read(as[*cell](m, m.eval(e.X), e.X))
 	case *ast.UnaryExpr:
 		return m.unary(e)
 	case *ast.BinaryExpr:
@@ -78,12 +83,17 @@ func (m *machine) element(e *ast.IndexExpr) (slice, *expr.Term) {
 
 func (m *machine) variable(obj types.Object, at ast.Expr) value {
 	if c := m.env.find(obj); c != nil {
-		return c.value
+		return m.read(c)
 	}
 	if f, ok := obj.(*types.Func); ok {
 		return f
 	}
 	return m.global(obj, at)
+}
+
+func (m *machine) read(c *cell) value {
+	m.reads = append(m.reads, c)
+	return c.value
 }
 
 func (m *machine) selector(e *ast.SelectorExpr) value {
@@ -102,7 +112,7 @@ func (m *machine) follow(x ast.Expr, fields []int) value {
 	v, t := m.eval(x), m.info().TypeOf(x)
 	for _, i := range fields {
 		if p, ok := t.Underlying().(*types.Pointer); ok {
-			v, t = as[*cell](m, v, x).value, p.Elem()
+			v, t = m.read(as[*cell](m, v, x)), p.Elem()
 		}
 		r := as[record](m, v, x)
 		field := t.Underlying().(*types.Struct).Field(i)
@@ -239,6 +249,10 @@ func (m *machine) arithmetic(op token.Token, a, b *expr.Term, t types.Type, at a
 		m.require(expr.Ne(b, expr.Zero), at, "the divisor of %s is not 0")
 		return m.truncate(div(a, b))
 	}
+	shifted := func() *expr.Term {
+		m.require(expr.Le(expr.Zero, b), at, "the count of %s is not negative")
+		return expr.Pow(expr.Two, b)
+	}
 	switch {
 	case op == token.ADD:
 		result = add(a, b)
@@ -247,7 +261,11 @@ func (m *machine) arithmetic(op token.Token, a, b *expr.Term, t types.Type, at a
 			m.require(expr.Le(b, a), at, "the unsigned %s does not wrap around")
 		}
 	case op == token.MUL:
-		result = mul(a, b)
+		// The prover has 0·log 0 = 0, where Go has NaN.
+		if result = mul(a, b); result.Uses(expr.OpLog) {
+			m.requireValue(a, at)
+			m.requireValue(b, at)
+		}
 	case op == token.QUO && is(t, types.IsInteger):
 		result = quotient()
 	case op == token.QUO:
@@ -255,9 +273,9 @@ func (m *machine) arithmetic(op token.Token, a, b *expr.Term, t types.Type, at a
 	case op == token.REM:
 		result = sub(a, mul(b, quotient()))
 	case op == token.SHL:
-		result = mul(a, expr.Pow(expr.Two, b))
+		result = mul(a, shifted())
 	case op == token.SHR:
-		result = floor(div(a, expr.Pow(expr.Two, b)))
+		result = floor(div(a, shifted()))
 	case op == token.AND && b.IsInt(1):
 		result = sub(a, mul(expr.Two, floor(div(a, expr.Two))))
 	default:

@@ -85,6 +85,8 @@ type machine struct {
 	indices     []*expr.Term // of the loops in progress
 	subscripts  []*expr.Term // of Entry, which the next loops take
 	touched     []access     // by the body of the innermost loop
+	reads, held []any        // cells and stores read by this statement, and by those whose calls are in progress
+	unrolled    int          // iterations in progress that are run one by one
 	quantified  int          // positive while a condition is being read without deciding it
 	fresh       int
 	stores      int // slices made in this run
@@ -298,7 +300,7 @@ func (m *machine) paths() (all []path) {
 	stop := attempt(func() {
 		m.explore(func() {
 			m.env, m.calls, m.indices, m.quantified, m.fresh, m.stores, m.doubts = nil, nil, nil, 0, 0, 0, nil
-			m.touched, m.subscripts = nil, nil
+			m.touched, m.subscripts, m.reads = nil, nil, nil
 			want := m.choose(m.Formula)
 			var got *expr.Term
 			var pos token.Pos

@@ -53,18 +53,16 @@ func (m *machine) forLoop(s *ast.ForStmt) *exit {
 	if !strict && !descending && test.Op != token.LEQ {
 		return m.unroll(s)
 	}
-	for node := range ast.Preorder(&ast.IfStmt{Init: s.Post, Cond: test, Body: &ast.BlockStmt{}}) {
-		if id, ok := node.(*ast.Ident); ok && slices.Contains(changed, m.info().Uses[id]) {
-			return m.unroll(s)
-		}
+	if m.mentions(test, changed) || m.mentions(s.Post, changed) {
+		return m.unroll(s)
 	}
 	start, i := m.finite(as[*expr.Term](m, counter.value, test), test), expr.Sym(m.name("i"))
 	// header reads the test and the post statement for a general counter, and changes nothing.
 	header := func() []*expr.Term {
-		defer func(v value, doubts []Obstacle) { counter.value, m.doubts = v, doubts }(counter.value, m.doubts)
-		defer func(level int) { counter.level = level }(counter.level)
+		defer func(was cell) { *counter = was }(*counter)
 		counter.value, counter.level = i, len(m.indices)
 		sides := []*expr.Term{m.finite(m.term(test.X), test), m.finite(m.term(test.Y), test)}
+		defer func(doubts []Obstacle) { m.doubts = doubts }(m.doubts)
 		m.exec(s.Post)
 		return append(sides, counter.value.(*expr.Term))
 	}
@@ -80,6 +78,10 @@ func (m *machine) forLoop(s *ast.ForStmt) *exit {
 		return m.unroll(s)
 	}
 	end, step := sub(right, offset.term), next.term
+	m.requireValue(end, test)
+	if _, exact := step.Rat().Float64(); !exact {
+		m.refuse(s.Post, "a step that is rounded, so that rounding decides how often the loop runs")
+	}
 	l := loop{Stmt: s, body: s.Body, descending: descending}
 	var current *expr.Term
 	set := func(x *expr.Term) { current, counter.value = x, x }
@@ -162,6 +164,8 @@ func (m *machine) unroll(s *ast.ForStmt) *exit {
 
 // pass runs the body of a loop once, and reports whether the loop stops there.
 func (m *machine) pass(body *ast.BlockStmt) (*exit, bool) {
+	m.unrolled++
+	defer func() { m.unrolled-- }()
 	e := m.exec(body)
 	if e == nil || e.kind != token.RETURN {
 		return nil, e != nil && e.kind == token.BREAK
@@ -171,19 +175,40 @@ func (m *machine) pass(body *ast.BlockStmt) (*exit, bool) {
 
 func (m *machine) iterate(l loop) *exit {
 	if count, ok := shift(sub(l.high, l.low), 1).Int64(); ok && count <= maxUnrolled {
-		for n := range count {
-			if l.descending {
-				l.enter(shift(l.high, -n))
-			} else {
-				l.enter(shift(l.low, n))
-			}
-			if e, stop := m.pass(l.body); stop {
+		for range count {
+			if e, stop := m.peel(&l); stop {
 				return e
 			}
-			l.leave()
 		}
-	} else if m.decide(expr.Le(l.low, shift(l.high, 1))) {
+		return nil
+	}
+	// A running maximum may start at −Inf. Only a real number can be summarized.
+	if slices.ContainsFunc(m.accumulators(l), func(a *accumulator) bool { return !isFinite(a.first) }) {
+		if !m.decide(expr.Le(l.low, l.high)) {
+			return nil
+		}
+		if e, stop := m.peel(&l); stop {
+			return e
+		}
+	}
+	if m.decide(expr.Le(l.low, shift(l.high, 1))) {
 		m.summarize(l)
 	}
 	return nil
+}
+
+// peel runs the first iteration, takes it off the loop, and reports whether the loop stops there.
+func (m *machine) peel(l *loop) (*exit, bool) {
+	if l.descending {
+		l.enter(l.high)
+		l.high = shift(l.high, -1)
+	} else {
+		l.enter(l.low)
+		l.low = shift(l.low, 1)
+	}
+	e, stop := m.pass(l.body)
+	if !stop {
+		l.leave()
+	}
+	return e, stop
 }

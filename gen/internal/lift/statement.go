@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/ergo/ergo/expr"
@@ -31,6 +32,7 @@ func (m *machine) exec(s ast.Stmt) *exit {
 	if m.steps++; m.steps > maxSteps {
 		m.refuse(nil, "more than %d steps", maxSteps)
 	}
+	m.reads = nil
 	switch s := s.(type) {
 	case nil, *ast.EmptyStmt:
 	case *ast.BlockStmt:
@@ -54,9 +56,7 @@ func (m *machine) exec(s ast.Stmt) *exit {
 				return m.storeEntry(s, target)
 			}
 		}
-		for i, v := range m.values(s.Rhs) {
-			m.assign(s.Lhs[i], v)
-		}
+		m.assignAll(s.Lhs, m.values(s.Rhs))
 	case *ast.ReturnStmt:
 		return &exit{token.RETURN, s, m.values(s.Results)}
 	case *ast.BranchStmt:
@@ -128,6 +128,28 @@ func (m *machine) update(target ast.Expr, op token.Token, by *expr.Term) {
 	m.assign(target, m.arithmetic(op, m.term(target), by, m.info().TypeOf(target), target))
 }
 
+// assignAll refuses i, s[i] = …, in which Go finds the element before it changes i.
+func (m *machine) assignAll(targets []ast.Expr, values []value) {
+	var changed []types.Object
+	for i, target := range targets {
+		if id, ok := ast.Unparen(target).(*ast.Ident); ok {
+			changed = append(changed, m.info().ObjectOf(id))
+		} else if m.mentions(target, changed) {
+			m.refuse(target, "the assignment to %s, together with a part of it", types.ExprString(target))
+		}
+		m.assign(target, values[i])
+	}
+}
+
+func (m *machine) mentions(root ast.Node, objects []types.Object) bool {
+	for node := range ast.Preorder(root) {
+		if id, ok := node.(*ast.Ident); ok && m.info().Uses[id] != nil && slices.Contains(objects, m.info().Uses[id]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *machine) assign(target ast.Expr, v value) {
 	var c *cell
 	switch e := ast.Unparen(target).(type) {
@@ -164,10 +186,24 @@ func (m *machine) assign(target ast.Expr, v value) {
 			return
 		}
 	}
+	switch v.(type) {
+	case closure, *cell:
+		if m.unrolled > 0 { // each iteration has its own variables, and the environment has only the latest
+			c = nil
+		}
+	}
 	if c == nil || c.level != len(m.indices) {
 		m.refuse(target, "the assignment to %s", types.ExprString(target))
 	}
+	m.requireOrder(c, target)
 	c.value = v
+}
+
+// requireOrder refuses x + f() where f assigns to x, since Go does not say which comes first.
+func (m *machine) requireOrder(place any, target ast.Expr) {
+	if slices.Contains(m.held, place) {
+		m.refuse(target, "an expression that both reads %s and assigns to it", types.ExprString(target))
+	}
 }
 
 func (m *machine) choice(s *ast.SwitchStmt) *exit {
@@ -206,8 +242,9 @@ func (m *machine) invoke(f closure, args []value, at token.Pos) ([]value, token.
 	if len(m.calls) == maxCalls {
 		m.refuse(nil, "recursion, or calls more than %d deep", maxCalls)
 	}
-	env, calls := m.env, m.calls
-	defer func() { m.env, m.calls = env, calls }()
+	env, calls, reads, held := m.env, m.calls, m.reads, m.held
+	defer func() { m.env, m.calls, m.reads, m.held = env, calls, reads, held }()
+	m.held = append(held, reads...)
 	m.env, m.calls = &environment{f.env, f.env.pkg, map[types.Object]*cell{}}, append(calls, at)
 	for _, name := range names(f.recv) {
 		m.assign(name, f.receiver)

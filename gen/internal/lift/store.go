@@ -24,6 +24,7 @@ func (m *machine) made(length *expr.Term, at func(*expr.Term) value) slice {
 	s := &store{at, len(m.indices)}
 	m.stores++
 	return slice{length, func(i *expr.Term) value {
+		m.reads = append(m.reads, s)
 		for _, a := range slices.Backward(m.touched) {
 			if a.store == s && a.written != nil && a.index.Equal(i) {
 				return a.written
@@ -38,6 +39,7 @@ func (m *machine) made(length *expr.Term, at func(*expr.Term) value) slice {
 
 func (m *machine) write(s *store, index *expr.Term, v value, at ast.Expr) {
 	x := m.finite(as[*expr.Term](m, v, at), at)
+	m.requireOrder(s, at)
 	switch len(m.indices) - s.level {
 	case 0:
 		m.overlay(s, index, index, func(*expr.Term) value { return x })

@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"math/big"
@@ -76,10 +77,13 @@ func Leaves(f *types.Func) (leaves []Leaf) {
 			}
 		}
 	}
-	for _, v := range append(slices.Collect(f.Signature().Params().Variables()), f.Signature().Recv()) {
-		if v != nil && v.Name() != "" && v.Name() != "_" {
+	for v := range f.Signature().Params().Variables() {
+		if v.Name() != "" && v.Name() != "_" {
 			visit(v.Name(), v.Type(), 0)
 		}
+	}
+	if v := f.Signature().Recv(); v != nil {
+		visit(cmp.Or(v.Name(), "_"), v.Type(), 0)
 	}
 	return leaves
 }

@@ -339,3 +339,26 @@ func fromLibraryWrong(lambda float64) float64 {
 func fromDocument(p float64) float64 {
 	return math.Log(p) - math.Log1p(-p)
 }
+
+type tally struct{ sum float64 }
+
+func (t *tally) add(x float64) { t.sum += x }
+func (t *tally) self() *tally  { return t }
+
+//ergo:formula a + b
+func throughPointer(a, b float64) float64 {
+	t := tally{a}
+	p := t.self()
+	t.add(b)
+	return p.sum
+}
+
+//ergo:formula 0
+//ergo:assume \mathrm{sum} > 0
+func (tally) unnamedReceiver() float64 { return 0 }
+
+//ergo:formula \mu + \gamma
+func eulersConstant(mu float64) float64 { return mu + 0.5772156649015329 }
+
+//ergo:formula \gamma
+func gammaIsAnInput(gamma float64) float64 { return gamma }
