@@ -9,6 +9,7 @@ import (
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/density"
+	"github.com/ergo/ergo/derive/library"
 )
 
 func init() { commands = append(commands, deriveCommand) }
@@ -28,7 +29,8 @@ A moment of a given order is moment:3. The last three goals need --prior.`,
 		Example: `  ergo derive mean variance --density 'a b x^{a-1} (1-x^a)^{b-1}' --assume '0 < x < 1' --assume 'a, b > 0'
   ergo derive Gamma mode entropy --at '\alpha = 3' --at '\beta = 2'
   ergo derive Poisson posterior marginal --prior Gamma`,
-		Args: needs("a goal"),
+		Args:              needs("a goal"),
+		ValidArgsFunction: cobra.FixedCompletions(slices.Concat(density.GoalNames(), library.Names()), cobra.ShellCompDirectiveNoFileComp),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Density, "density", "", "the density, in `TEX`")
@@ -37,6 +39,7 @@ A moment of a given order is moment:3. The last three goals need --prior.`,
 	flags.StringVar(&request.Prior, "prior", "", "a prior, by its name in the library or in `TEX`")
 	flags.StringVar(&request.Parameter, "parameter", "", "the parameter that the prior is for, in `TEX`")
 	flags.StringArrayVar(&at, "at", nil, "evaluate where `TEX`, such as 'a = 2.5' (repeatable)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("prior", cobra.FixedCompletions(library.Names(), cobra.ShellCompDirectiveNoFileComp)))
 	format := choiceFlag(cmd, "format", "how to print", "text", "markdown", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

@@ -154,6 +154,8 @@ func (c *checker) each(cmd *cobra.Command, paths []string, use func(report.File)
 		meter.advance(func() {
 			switch {
 			case o.found && errors.Is(o.err, document.ErrEmpty):
+			case o.path != "-" && !c.judging.Strict && errors.Is(o.err, document.ErrEmpty): // a commit hook names every file
+				warn(document.Warning{Span: document.Span{File: o.path, Line: 1, Column: 1}, Message: document.ErrEmpty.Error()})
 			case o.err != nil:
 				c.fail(o.err)
 			default:

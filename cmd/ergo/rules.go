@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -52,6 +51,14 @@ func rulesCommand() *cobra.Command {
 		Example: "  ergo rules show gamma-recurrence",
 		Args:    needs("the ID of a rule"),
 		RunE:    showRules,
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+			if set, err := allRules(cmd); err == nil {
+				for _, r := range set.All() {
+					ids = append(ids, r.ID)
+				}
+			}
+			return ids, cobra.ShellCompDirectiveNoFileComp
+		},
 	}, &cobra.Command{
 		Use:   "test [FILE...]",
 		Short: "Run the examples of rules, and try the rules at many points",
@@ -160,9 +167,6 @@ func testRules(cmd *cobra.Command, files []string) error {
 	reports, err := ruletest.Files(files...)
 	if err != nil {
 		return err
-	}
-	if len(files) > 0 && len(reports) == 0 {
-		return fmt.Errorf("%s: there is no rule to test; each starts with a line `rule ID`", strings.Join(files, ", "))
 	}
 	if len(files) == 0 {
 		for _, r := range rules.Builtin().All() {

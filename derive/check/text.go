@@ -93,6 +93,9 @@ func (t *text) gather(doc *document.Document) {
 	statement := 0 // the first formula of the theorem being stated
 	for i := range doc.Pieces {
 		piece := &doc.Pieces[i]
+		if piece.Kind == document.Code {
+			continue
+		}
 		if piece.Kind != document.Prose && piece.Kind != document.Heading {
 			f := place
 			f.piece, f.index, f.before, prose = piece, len(t.formulas)+1, prose, nil

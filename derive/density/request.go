@@ -42,6 +42,8 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 			goals = append(goals, goal)
 		case family == nil && r.Density == "" && library.Lookup(word) != nil:
 			family = library.Lookup(word)
+		case family == nil && r.Density == "":
+			return nil, fmt.Errorf("%w; the library has %s", err, strings.Join(library.Names(), ", "))
 		default:
 			return nil, err
 		}
@@ -50,8 +52,7 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 		return nil, errors.New("name a goal: " + strings.Join(GoalNames(), ", "))
 	}
 	if family == nil && r.Density == "" {
-		return nil, errors.New("give --density, or name one in the library: " +
-			strings.Join(mapped(library.Densities(), func(d *library.Density) string { return d.Name }), ", "))
+		return nil, errors.New("give --density, or name one in the library: " + strings.Join(library.Names(), ", "))
 	}
 	if family != nil && slices.ContainsFunc(assumptions, func(a *expr.Term) bool { return mentions(a, family.Forms[0].Variable) }) {
 		return nil, fmt.Errorf("the library's %s has its own support; give a truncated one by --density", family.Name)

@@ -68,10 +68,11 @@ const (
 	Directive             // what follows "ergo:" in a comment
 	Macros                // a definition outside mathematics, such as \newcommand
 	Unclosed              // a delimiter that opens mathematics and is never closed
+	Code                  // what stands between backquotes in a sentence
 )
 
 func (k Kind) String() string {
-	return [...]string{"prose", "heading", "math", "directive", "macros", "unclosed"}[k]
+	return [...]string{"prose", "heading", "math", "directive", "macros", "unclosed", "code"}[k]
 }
 
 // A Piece is a stretch of a document. Its text has \n for line ends, plain

@@ -24,7 +24,7 @@ func outline(doc *Document) string {
 			parts = append(parts, text+" #"+p.Label)
 		case p.Kind == Math:
 			parts = append(parts, text)
-		case p.Kind != Prose:
+		case p.Kind != Prose && p.Kind != Code:
 			parts = append(parts, fmt.Sprint(p.Kind, ": ", text))
 		}
 	}

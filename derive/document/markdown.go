@@ -209,7 +209,9 @@ func (s *scanner) codeSpan(open int) int {
 		if start := open - len("{math}"); start >= s.prose && s.has(start, "{math}") {
 			return s.math(start, body, i, end, false)
 		}
-		return s.skip(open, end)
+		s.skip(open, end)
+		s.emit(s.trimmed(Code, body, i))
+		return end
 	}
 	s.absent[ticks] = limit
 	return body

@@ -37,6 +37,14 @@ type Form struct {
 // Densities lists the table. The caller must not change it.
 func Densities() []*Density { return densities() }
 
+// Names lists the names in the table.
+func Names() (names []string) {
+	for _, d := range Densities() {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
 var densities = sync.OnceValue(func() []*Density {
 	var all []*Density
 	for line := range strings.Lines(table) {

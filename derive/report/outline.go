@@ -58,6 +58,8 @@ func outline(f File, lang Language) []block {
 		switch piece := &f.Pieces[i]; piece.Kind {
 		case document.Prose:
 			o.prose(piece.Text)
+		case document.Code:
+			o.paragraph().runs = append(o.paragraph().runs, words(oneLine(piece.Text)))
 		case document.Heading:
 			o.heading(piece)
 		case document.Macros:

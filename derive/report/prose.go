@@ -15,7 +15,7 @@ type proseSyntax struct {
 
 var prose = sync.OnceValue(func() proseSyntax {
 	return proseSyntax{
-		item:      regexp.MustCompile(`\n[ \t]*(?:[-*+]|(\d+\.)) |\\item\b`),
+		item:      regexp.MustCompile(`\n[ \t]*(?:[-*+] |(\d+\.) |(\|)(?:[-:| \t]+\n[ \t]*\|)?)|\\item\b`),
 		paragraph: regexp.MustCompile(`\n[ \t>]*\n\s*`),
 		reference: regexp.MustCompile(`\\(?:cite[a-z]*|(?:eq|auto|page|[cC])?ref)\*?(?:\[[^\]]*\])*\{([^{}]*)\}`),
 		markdown: regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()]*\)|\]\([^()\s]*\)|\*\*|\{[#.][^{}]*\}|(?m:^[ \t]*(?:>+|:::+.*))|` +
@@ -25,9 +25,9 @@ var prose = sync.OnceValue(func() proseSyntax {
 	}
 })
 
-// paragraphs cuts prose at blank lines and before the items of a list.
+// paragraphs cuts prose at blank lines and before the items of a list or the rows of a table.
 func paragraphs(text string) []string {
-	return prose().paragraph.Split(prose().item.ReplaceAllString(text, "\n\n$1 "), -1)
+	return prose().paragraph.Split(prose().item.ReplaceAllString(text, "\n\n$1$2 "), -1)
 }
 
 func plainProse(text string, isLaTeX bool) string {

@@ -11,6 +11,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -117,9 +121,15 @@ func read(files []string) (all []*rules.Rule, err error) {
 		if err != nil {
 			return nil, err
 		}
-		parsed, err := rules.Parse(file, string(text))
+		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		parsed, err := rules.Parse(file, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 		if err != nil {
 			return nil, err
+		}
+		if len(parsed) == 0 {
+			return nil, fmt.Errorf("%s: there is no rule; each starts with a line `rule ID`", file)
 		}
 		all = append(all, parsed...)
 	}
