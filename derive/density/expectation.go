@@ -64,18 +64,15 @@ func (s *session) evaluate(c *Chain, in setting) error {
 	return nil
 }
 
-// diverges proves that an integral or a series whose terms are never negative is +∞, or is nil.
+// diverges proves that an integral or a series is +∞, or is nil.
 func (s setting) diverges(whole *expr.Term) *rules.Theorem {
 	if whole.Op() != expr.OpIntegral && whole.Op() != expr.OpSum {
 		return nil
 	}
-	inside, k := s.scope.Inside(whole), expr.Sym(whole.Name())
-	switch {
-	case !inside.Holds(expr.Ge(whole.Body(), expr.Zero)):
-		return nil
-	case whole.Op() == expr.OpIntegral:
+	if whole.Op() == expr.OpIntegral {
 		return s.prove(expr.Eq(whole, expr.Inf))
 	}
+	inside, k := s.scope.Inside(whole), expr.Sym(whole.Name())
 	scaled, from := expr.Mul(k, whole.Body()), plus(whole.Arg(1), 1)
 	if expr.Infinity(whole.Arg(2)) <= 0 || !inside.Assume(expr.Le(from, k)).Holds(expr.Le(scaled, scaled.With(k.Name(), plus(k, 1)))) {
 		return nil

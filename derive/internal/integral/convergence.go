@@ -54,6 +54,7 @@ func (p *problem) diverge() bool {
 }
 
 // heavyTail measures x from the middle m of the weight. Far enough out, each factor x − r is at least (x − m)/2.
+// One that may be negative at first is never less than at the lower end.
 func (p *problem) heavyTail() bool {
 	_, weights := splitWeights(p.shape)
 	m := expr.Zero
@@ -64,14 +65,23 @@ func (p *problem) heavyTail() bool {
 	if !p.openBelow() && !p.lo.Equal(m) {
 		start = append(start, expr.Abs(p.lo))
 	}
-	less := slices.Clone(p.factors)
+	for _, boundary := range p.boundaries() {
+		for _, kink := range p.zeros(boundary) {
+			start = append(start, expr.Abs(kink))
+		}
+	}
+	less, floor := slices.Clone(p.factors), expr.Zero
 	for i, f := range less {
 		if c, ok := p.polynomial(f.Base, 1); ok && isPolynomial(f) && !p.vanishes(f.Base, m) {
 			less[i].Base = expr.Mul(expr.Half, c[1], expr.Sub(p.x, m))
 			start = append(start, expr.Mul(expr.Two, expr.Abs(p.middle(f.Base))))
+			if !p.openBelow() && f.Exponent.IsInt(1) && !p.inside.Holds(expr.Ge(f.Base, expr.Zero)) {
+				floor = expr.Mul(p.constant, p.at(f.Base, p.lo), product(without(p.factors, i)))
+			}
 		}
 	}
 	return p.try("divergence-at-infinity", expr.Bindings{
-		"f": p.function(p.body), "g": p.function(expr.Mul(p.constant, product(less))), "a": p.lo, "m": m, "c": expr.Add(start...),
+		"f": p.function(p.body), "g": p.function(expr.Mul(p.constant, product(less))), "h": p.function(floor),
+		"a": p.lo, "m": m, "c": expr.Add(start...),
 	})
 }
