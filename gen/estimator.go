@@ -18,7 +18,11 @@ func (d *distribution) estimator(r routine, e *model.Estimator) {
 	var (
 		formulas []*formula
 		parts    []routine
+		public   = r
 	)
+	if len(e.Extremes) > 0 {
+		r.name = r.names.claim(unexported(r.name))
+	}
 	for i, written := range e.Parameters {
 		part, result, h := r.part(d.Parameters[i]).withHistogram(written)
 		formulas, parts = append(formulas, part.formula(result, false)), append(parts, part)
@@ -26,9 +30,9 @@ func (d *distribution) estimator(r routine, e *model.Estimator) {
 	}
 	measured := r.measure(func(want []float64, at point) bool { return d.accepts(formulas, want, at) }, formulas...)
 
-	doc := comment{}.say("%s returns %s. Its parameters are:", r.name, e.Title)
+	doc := comment{}.say("%s returns %s. Its parameters are:", public.name, e.Title)
 	f, head, _ := r.open(false)
-	check := validator{frame: f, function: r.name, data: true, tallies: tallies(e)}
+	check := validator{frame: f, function: public.name, data: true, tallies: tallies(e)}
 	body := check.validate(r.inputs, r.conditions, r.known())
 	var values []jen.Code
 	for i, v := range d.Parameters {
@@ -56,12 +60,30 @@ func (d *distribution) estimator(r routine, e *model.Estimator) {
 		text += ", with " + inline(conditions)
 	}
 	doc = doc.say("%s. If they are not, or if [%s] refuses the result, the error names the cause.", text, d.constructor)
-	d.source.declare(measured.describe(doc).axioms(d.Axioms),
-		head.Params(jen.Op("*").Id(d.name), jen.Error()).Block(append(body, jen.Return(jen.Id(d.constructor).Call(values...)))...))
+	if doc = measured.describe(doc).axioms(d.Axioms); len(e.Extremes) > 0 {
+		d.findExtremes(public, r, e, doc)
+		doc = nil
+	}
+	d.source.declare(doc, head.Params(jen.Op("*").Id(d.name), jen.Error()).Block(append(body, jen.Return(jen.Id(d.constructor).Call(values...)))...))
 	for i, part := range parts {
 		part.compute(nil, formulas[i])
 	}
 	d.testEstimator(r, measured)
+}
+
+// findExtremes declares public, which passes its inputs to fit with the least or the greatest observation.
+func (d *distribution) findExtremes(public, fit routine, e *model.Estimator, doc comment) {
+	var extremes []model.Variable
+	extremes, public.inputs = partition(e.Inputs, func(v model.Variable) bool { _, ok := e.Extremes[v.Name]; return ok })
+	f, head, _ := public.open(false)
+	data := e.Inputs[len(e.Inputs)-1]
+	declare, find := jen.Var().List(f.arguments(extremes...)...), []jen.Code(nil)
+	for _, v := range extremes {
+		name := map[expr.Op]string{expr.OpMin: "Min", expr.OpMax: "Max"}[e.Extremes[v.Name]]
+		find = append(find, f.input(v).Op("=").Qual("slices", name).Call(f.input(data)))
+	}
+	d.source.declare(doc, head.Params(jen.Op("*").Id(d.name), jen.Error()).Block(
+		declare, jen.If(jen.Len(f.input(data)).Op(">").Lit(0)).Block(find...), jen.Return(fit.call(f))))
 }
 
 // tallies are the terms in e's conditions that count observations: lengths, whole inputs, and sums of those.

@@ -135,7 +135,8 @@ var runtimeSource embed.FS
 var standard = map[string]string{
 	"errors": `func New(string) error`,
 	"fmt":    `func Errorf(string, ...any) error`,
-	"slices": `func Clone[S ~[]E, E any](S) S; func ContainsFunc[S ~[]E, E any](S, func(E) bool) bool`,
+	"slices": `func Clone[S ~[]E, E any](S) S; func ContainsFunc[S ~[]E, E any](S, func(E) bool) bool
+		func Min([]float64) float64; func Max([]float64) float64`,
 	"math": `const Pi, E, MaxFloat64, SmallestNonzeroFloat64 = 3.141592653589793, 2.718281828459045, 0x1.fffffffffffffp1023, 0x1p-1074
 		func NaN() float64; func Inf(int) float64; func IsNaN(float64) bool; func IsInf(float64, int) bool; func Pow(x, y float64) float64
 		func Min(x, y float64) float64; func Max(x, y float64) float64; func ` +

@@ -26,6 +26,8 @@ type Density struct {
 	Support    Support
 	Ranges     []*expr.Term
 	Length     *expr.Term // of every family; nil if there is none
+
+	reached []*expr.Term // the ends of the support that count as inside it
 }
 
 // A Support is an interval, the whole numbers in one, or for a vector all
@@ -194,7 +196,12 @@ func (d *Density) inside() []*expr.Term {
 	if d.Support.Discrete {
 		return d.Closure()
 	}
-	return d.within(expr.Lt)
+	return d.within(func(a, b *expr.Term) *expr.Term {
+		if slices.ContainsFunc(d.reached, a.Equal) || slices.ContainsFunc(d.reached, b.Equal) {
+			return expr.Le(a, b)
+		}
+		return expr.Lt(a, b)
+	})
 }
 
 func (d *Density) within(below func(a, b *expr.Term) *expr.Term) []*expr.Term {

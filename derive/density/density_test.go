@@ -71,10 +71,15 @@ var results = []struct{ source, goal, want string }{
 	{`2 (e^{-x} - e^{-2x}); x > 0`, "mode", "log 2"},
 	{`r \mathrm{B}(x, r+1); x \in \mathbb{N}; r > 0`, "mean", "r/(r − 1) if r > 1; ∞ if r ≤ 1"},
 	{`r \mathrm{B}(x, r+1); x \in \mathbb{N}; r > 0`, "variance", "r²/((r − 1)²·(r − 2)) if r > 2; ∞ if 1 < r ≤ 2"},
+	{`\sqrt{\frac{c}{2\pi}} (x-m)^{-3/2} e^{-c/(2(x-m))}; x > m; c > 0`, "mean", "∞"},
+	{`\frac{1}{2 b x} e^{-|\log x|/b}; x > 0; b > 0`, "mean", "1/((1 − b)(b + 1)) if b < 1; ∞ if b ≥ 1"},
+	{`1/b; 0 < x < b; b > 0`, "mgf", "(exp(b t) − 1)/(b t) if t ≠ 0; 1 if t = 0"},
 	{"Binomial", "variance", "n p·(1 − p)"},
 	{"Poisson", "skewness", "1/√λ if λ > 0"},
 	{"Poisson", "mode", "⌊λ⌋ if 0 ≤ ⌊λ⌋ < λ; 0 if λ < 1"},
 	{"Poisson", "mle", "(∑ᵢ₌₁^N xᵢ)/N if ∑ᵢ₌₁^N xᵢ > 0; 0 if ∑ᵢ₌₁^N xᵢ ≤ 0"},
+	{"Uniform", "mle", "xₘᵢₙ if xₘᵢₙ < xₘₐₓ | xₘₐₓ if xₘᵢₙ < xₘₐₓ"},
+	{`l e^{-l (x-m)}; x > m; l > 0`, "mle", "xₘᵢₙ | N/(∑ᵢ₌₁^N xᵢ − N xₘᵢₙ) if N xₘᵢₙ < ∑ᵢ₌₁^N xᵢ"},
 	{"Dirichlet", "mode", "(αⱼ − 1)/(∑ₖ₌₁^K (αₖ − 1)) if ∀k (αₖ ≥ 1) and ∑ₖ₌₁^K (αₖ − 1) > 0"},
 	{"Poisson under Gamma", "posterior", "α + x | β + 1"},
 	{"Geometric under Beta", "sample-posterior", "N + α | ∑ᵢ₌₁^N xᵢ + β − N"},
@@ -123,6 +128,7 @@ func TestGoalsWithNoAnswerSayWhy(t *testing.T) {
 		{`\frac{1}{\pi \sqrt{x (1-x)}}; 0 < x < 1`, "mode", "found no closed form for a single point"}, // its stationary point is a minimum
 		{`\frac{3}{2} x^2; -1 < x < 1`, "mode", "cannot prove that there is just one peak"},
 		{"Beta", "mle", "found no closed form"},
+		{`(x-m) e^{m-x}; x > m`, "mle", "moves the support"}, // the density vanishes at m, so m is not the least observation
 		{"Beta", "covariance", "a covariance needs a density of a vector"},
 		{"Cauchy under Normal", "posterior", "the posterior is of neither the prior's family nor one in the library"},
 	} {

@@ -38,6 +38,8 @@ type Part struct {
 	// Summary gives an estimate in symbols, each of which stands for a sum over the data in Statistics.
 	Summary    []Case
 	Statistics expr.Bindings
+	// Extreme is OpMin or OpMax for an estimate that is a symbol for the least or the greatest observation.
+	Extreme expr.Op
 }
 
 // A Case is a value, which may be ±∞, and the conditions beyond the ranges under which it is proved.

@@ -14,13 +14,15 @@ import (
 // use those before it, so together they are the joint maximum. A parameter with no
 // closed form, or that an earlier estimate uses, is taken as known.
 func (s *session) estimate(d *Derivation) error {
+	parameters := s.Parameters
+	s = s.estimateEnds(d)
 	names, err := s.smooth()
-	if err != nil {
+	if err != nil && len(d.Parts) == 0 {
 		return err
 	}
 	data := newSample(s.Density)
 	d.Size, d.Inputs = data.size.Name(), []string{s.Variable}
-	d.Given = append(data.counted(1), data.everyObservation(s.inside())...)
+	d.Given = slices.Concat(data.counted(1), data.everyObservation(s.inside()), d.Given)
 	in := s.assume(data.counted(1)...).assume(s.positiveShares()...)
 	earlier := expr.Bindings{}
 	var firstErr error
@@ -60,7 +62,7 @@ func (s *session) estimate(d *Derivation) error {
 	if len(d.Parts) == 0 {
 		return firstErr
 	}
-	known := slices.DeleteFunc(slices.Clone(s.Parameters), func(name string) bool {
+	known := slices.DeleteFunc(slices.Clone(parameters), func(name string) bool {
 		return slices.ContainsFunc(d.Parts, func(p Part) bool { return p.Parameter == name })
 	})
 	for _, end := range s.ends {
@@ -72,6 +74,53 @@ func (s *session) estimate(d *Derivation) error {
 		d.Remark = "This takes " + listed(mapped(mapped(known, expr.Sym), inline)) + " as known."
 	}
 	return nil
+}
+
+// estimateEnds finds each parameter that is an end of the support, and that raises the density at every point as it
+// moves inwards. Whatever the others are, its estimate is the nearest observation. The session returned has that in its place.
+func (s *session) estimateEnds(d *Derivation) *session {
+	names := map[string]string{}
+	smooth, _ := s.smooth()
+	for _, end := range []struct {
+		at, other *expr.Term
+		extreme   expr.Op
+		inwards   func(a, b *expr.Term) *expr.Term
+		label     string
+		word      string
+	}{
+		{s.Support.Lower, s.Support.Upper, expr.OpMin, expr.Gt, "min", "least"},
+		{s.Support.Upper, s.Support.Lower, expr.OpMax, expr.Lt, "max", "greatest"},
+	} {
+		name := end.at.Name()
+		if end.at.Op() != expr.OpSym || s.Support.Discrete || s.IsFamily(s.Variable) || end.other.Has(name) ||
+			slices.ContainsFunc(s.Ranges, func(r *expr.Term) bool { return r.Has(name) && (!isBound(r) || mentionsAny(r, smooth)) }) {
+			continue
+		}
+		steps := &Chain{Start: expr.Deriv(expr.Log(s.Formula), end.at)}
+		if slope(s.support, steps, s.logarithm()) != nil {
+			continue
+		}
+		rises, finite := s.support.prove(end.inwards(steps.End(), expr.Zero)), s.prove(expr.Gt(s.Formula.With(s.Variable, end.at), expr.Zero))
+		if rises == nil || finite == nil {
+			continue
+		}
+		names[name] = s.fresh(`x_{\mathrm{` + end.label + "}}")
+		nearest := expr.Sym(names[name])
+		steps.Lead = "The likelihood rises as " + inline(end.at) + " moves inwards, and is zero once it passes the " + end.word + " observation, " + inline(nearest) + "."
+		d.use(steps)
+		d.Parts = append(d.Parts, Part{Quantity: s.hat(name, d), Parameter: name, Extreme: end.extreme,
+			Cases: []Case{{nil, nearest, append(theoremsOf(d.Chains), rises, finite)}}})
+	}
+	if len(names) == 0 {
+		return s
+	}
+	e := s.renamed(names)
+	e.reached = mapped(d.Parts, func(p Part) *expr.Term { return p.Cases[0].Value })
+	d.Given = slices.DeleteFunc(slices.Clone(e.Ranges), func(r *expr.Term) bool { return slices.ContainsFunc(s.Ranges, r.Equal) })
+	for i := range d.Parts {
+		d.Parts[i].Cases[0].When = d.Given
+	}
+	return newSession(s.prover, e)
 }
 
 // hat is the estimate of a parameter, or of its component at d's index.

@@ -102,8 +102,30 @@ func Derive(prover derive.Prover, d *Density, goals ...Goal) []*Derivation {
 		if err != nil {
 			return &Derivation{Goal: goal, Err: err}
 		}
+		s.exceptions(answer)
 		return answer
 	})
+}
+
+// exceptions derives an answer again at each value that its general case leaves out, as a ≠ 1 does.
+func (s *session) exceptions(d *Derivation) {
+	if len(d.Parts) != 1 || d.Parts[0].Parameter != "" {
+		return
+	}
+	part := &d.Parts[0]
+	for _, condition := range part.Cases[0].When {
+		if condition.Op() != expr.OpNe || condition.Has(s.Variable) {
+			continue
+		}
+		there, at, again := *s, expr.Not(condition), &Derivation{Goal: d.Goal}
+		there.setting, there.support, there.totals, there.ends = s.assume(at), s.support.assume(at), nil, nil
+		if strategyFor(d.Goal.Name).derive(&there, again) != nil {
+			continue
+		}
+		for _, c := range again.Parts[0].Cases {
+			part.Cases = append(part.Cases, Case{appendNew([]*expr.Term{at}, c.When...), c.Value, c.Theorems})
+		}
+	}
 }
 
 // A session derives from one density, and remembers what it has found.

@@ -45,12 +45,16 @@ func fits(d *density.Density, answer *density.Derivation) []*Estimator {
 
 // fit is an estimator whose inputs so far are the parameters that are taken as known.
 func fit(d *density.Density, answer *density.Derivation, name, from string, cases func(density.Part) []density.Case) *Estimator {
-	e := &Estimator{Name: name, Title: "the maximum likelihood estimate from " + from}
+	e := &Estimator{Name: name, Title: "the maximum likelihood estimate from " + from, Extremes: map[string]expr.Op{}}
 	var known []string
 	for _, parameter := range d.Parameters {
 		result := Result{Title: "the estimate of " + latex.Unicode(expr.Sym(parameter))}
 		if i := slices.IndexFunc(answer.Parts, func(p density.Part) bool { return p.Parameter == parameter }); i >= 0 {
 			result.Indices, result.Cases = indices(d, answer.Indices), casesOf(cases(answer.Parts[i]))
+			if part := answer.Parts[i]; part.Extreme == expr.OpMin || part.Extreme == expr.OpMax {
+				symbol := part.Cases[0].Value.Name()
+				known, e.Extremes[symbol] = append(known, symbol), part.Extreme
+			}
 		} else {
 			known, result.Cases = append(known, parameter), []Case{{Value: expr.Sym(parameter)}}
 			e.Title += ", with " + latex.Unicode(expr.Sym(parameter)) + " known"

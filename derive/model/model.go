@@ -92,6 +92,8 @@ type Estimator struct {
 	Title      string // in a sentence: "the maximum likelihood estimate from the observations x"
 	Inputs     []Variable
 	Conditions []*expr.Term // on the inputs and their lengths; data that break one are an error
+	// Extremes names the inputs that are the least (OpMin) or the greatest (OpMax) of the last input, the observations.
+	Extremes map[string]expr.Op
 	// Parameters has one result for each of the distribution's, in order. Those of
 	// an update mention the prior's parameters too.
 	Parameters []Result
