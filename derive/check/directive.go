@@ -7,6 +7,7 @@ import (
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/document"
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
 )
 
 // command splits a directive into its name and the rest.
@@ -46,7 +47,7 @@ func (t *text) markDensity(i int) {
 				continue
 			}
 			if before, _ := barred(head); len(before) == 1 && isLetter(before[0]) {
-				s.density = true
+				s.density, t.formulas[i].target = true, s
 				return
 			}
 		}
@@ -77,6 +78,9 @@ func (c *checker) direct(f *formula) {
 	case "derive":
 		c.settleDensities()
 		d := c.directive(f)
+		if d.Density >= 0 && f.target != nil && !slices.Contains(f.target.steps, c.report.Densities[d.Density].Step) {
+			d.Density = -1 // the formula above it is no density, and an earlier one is not meant
+		}
 		if d.Density >= 0 {
 			d.Given = c.hypotheses(false, c.report.Densities[d.Density].Formula)
 		}
@@ -97,10 +101,25 @@ func (c *checker) nameFunction(directive, f *formula) {
 		if len(s.Signs) > 0 {
 			d.Left = s.sides[0].term
 		}
-		if last := s.sides[len(s.sides)-1].term; last != nil {
+		// After s(x) = …, the s of s(2p) is that function, unless it is an argument here.
+		isFunction := func(name string) bool {
+			return c.facts[key{op: expr.OpApply, name: name}] != nil && (d.Left == nil || !d.Left.Has(name))
+		}
+		side := s.sides[len(s.sides)-1]
+		last := side.term
+		if calls := slices.DeleteFunc(slices.Clone(side.Doubts), func(doubt latex.Doubt) bool {
+			return doubt.Kind != latex.CallOrProduct || !side.orZero().Has(doubt.Name) || !isFunction(doubt.Name)
+		}); len(calls) > 0 {
+			last = edits(nil).parse(side, calls)
+		}
+		if last != nil {
 			var uses []int
 			d.Value, uses = c.defined(last)
 			d.Steps, d.Given = addNew(d.Steps, uses...), c.hypotheses(false, last, d.Value)
+			if names := expr.FreeSymbols(d.Value); slices.ContainsFunc(names, isFunction) {
+				name := names[slices.IndexFunc(names, isFunction)]
+				c.report.addFault(directive.whole(), name+" is read here as a number, and is also a function: make it an argument, or write \"let $"+name+"$ be a function\" first", "")
+			}
 		}
 	}
 	c.report.Directives = append(c.report.Directives, d)

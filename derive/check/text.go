@@ -40,6 +40,7 @@ type formula struct {
 	cues          cue
 	facts         []*fact    // that it has given
 	directives    []*formula // those that apply to it
+	target        *statement // of a derive directive: the density that it asks about
 }
 
 func (f *formula) span(s latex.Span) document.Span { return f.piece.Span(s.Start, s.End) }

@@ -86,7 +86,7 @@ func (b builder) sound() error {
 		needed = append(needed, directive.Steps...)
 		// Broken notation is the likelier cause of a missing density, so it is told first.
 		if directive.Name == "derive" && directive.Density < 0 && !slices.ContainsFunc(b.Steps, func(s check.Step) bool { return s.Alarming() }) {
-			return &Error{directive.Span, fmt.Errorf(`derive needs a density above it, such as \mathrm{Name}(x \mid a, b) = …`)}
+			return &Error{directive.Span, fmt.Errorf(`derive needs a density above it, such as \mathrm{Name}(x \mid a, b) = …, whose parameters are symbols other than \pi and e`)}
 		}
 	}
 	step := b.Unsupported(needed...)

@@ -174,7 +174,7 @@ func (f *Func) inRange(indices ...Index) []*expr.Term {
 	given := slices.Clone(f.Conditions)
 	for _, input := range f.Inputs {
 		for _, length := range input.Shape {
-			given = append(given, expr.Integer(expr.Sym(length)), expr.Le(expr.Zero, expr.Sym(length)))
+			given = append(given, expr.Integer(expr.Sym(length)), expr.Le(expr.One, expr.Sym(length)))
 		}
 	}
 	for _, index := range indices {
@@ -207,13 +207,42 @@ func (b builder) differentiate(f *Func) error {
 			return p.Op() == expr.OpInteger && p.Arg(0).Name() == input.Name
 		}
 		if !slices.ContainsFunc(f.Conditions, whole) {
-			derivative, err := density.ClosedForm(b.prover, expr.Deriv(value, x), f.inRange(result.Indices...)...)
-			if err != nil {
-				return err
+			for _, piece := range interiors(value) {
+				derivative, err := density.ClosedForm(b.prover, expr.Deriv(piece.Value, x), append(f.inRange(result.Indices...), piece.When...)...)
+				if err != nil {
+					return err
+				}
+				derivative.When = slices.Concat(piece.When, derivative.When)
+				result.Cases = append(result.Cases, Case(derivative))
 			}
-			result.Cases = []Case{Case(derivative)}
 		}
 		f.Gradient = append(f.Gradient, result)
 	}
 	return nil
+}
+
+// interiors cuts a formula by cases into pieces that hold on open sets, where it has the derivatives of the piece.
+// A formula with a condition that does not give such a set is one piece.
+func interiors(value *expr.Term) (pieces []Case) {
+	if value.Op() != expr.OpCases {
+		return []Case{{Value: value}}
+	}
+	strictly := func(t *expr.Term) *expr.Term {
+		if t.Op() == expr.OpLe {
+			return expr.Lt(t.Arg(0), t.Arg(1))
+		}
+		return t
+	}
+	var earlier []*expr.Term
+	for pair := range slices.Chunk(value.Args(), 2) {
+		not := expr.Not(pair[1])
+		if not == nil || pair[1].Uses(expr.OpFloor, expr.OpCases, expr.OpDelta, expr.OpForAll) {
+			return []Case{{Value: value}}
+		}
+		if when := expr.Rewrite(expr.And(append(slices.Clip(earlier), pair[1])...), strictly); !when.Uses(expr.OpEq) {
+			pieces = append(pieces, Case{When: expr.Conjuncts(when), Value: pair[0]})
+		}
+		earlier = append(earlier, not)
+	}
+	return pieces
 }
