@@ -65,20 +65,20 @@ func (l *logDensity) findCurve() batch {
 	slopes, factors, places := []*expr.Term{c.slope}, []*expr.Term{c.slope, c.inverse}, []*expr.Term{}
 	for i := range c.logs {
 		term := &c.logs[i]
-		if parts, _ := scope.Summands(term.weight); len(parts) == 2 && !isExact(scope, term.weight, true) {
+		if parts, _ := scope.Summands(term.weight); len(parts) == 2 {
 			term.weight, term.plus = parts[0], parts[1]
 		}
 		reach := expr.Sub(x, term.root)
 		slopes = append(slopes, expr.Div(expr.Add(term.weight, term.plus), reach), expr.Neg(expr.Div(c.inverse, expr.Pow(reach, expr.Two))))
 		factors, places = append(factors, term.weight, term.plus), append(places, term.root)
 	}
-	c.rounded = slices.ContainsFunc(factors, func(t *expr.Term) bool { return !isExact(scope, t, true) })
+	c.rounded = slices.ContainsFunc(factors, func(t *expr.Term) bool { return !isExact(scope, t) })
 	if c.weight != nil {
 		slopes = append(slopes, expr.Div(expr.Mul(expr.Two, c.weight, expr.Sub(x, c.center)), expr.Pow(c.width, expr.Two)))
 		factors, places = append(factors, c.weight), append(places, c.center)
-		c.rounded = c.rounded || len(c.logs) > 0 && !isExact(scope, c.weight, false)
+		c.rounded = c.rounded || len(c.logs) > 0 && !isExact(scope, c.weight)
 	}
-	if len(places) > 2 || !writable(factors...) || slices.ContainsFunc(places, func(t *expr.Term) bool { return !isExact(scope, t, false) }) ||
+	if len(places) > 2 || !writable(factors...) || slices.ContainsFunc(places, func(t *expr.Term) bool { return !isExact(scope, t) }) ||
 		!proved(expr.Eq(expr.Deriv(l.formula.Cases[0].Value, x), expr.Add(slopes...)), given) {
 		return nil
 	}
@@ -134,9 +134,8 @@ func (c *curve) addInverse(scope *rules.Scope, rest *expr.Term) bool {
 }
 
 // isExact reports whether floating point computes t with no rounding: it is a short binary
-// fraction, or an input times a power of two. If shifted, a fraction may be taken off the
-// input, as in α − 1, which rounds only where the result is small or beyond 2⁵².
-func isExact(scope *rules.Scope, t *expr.Term, shifted bool) bool {
+// fraction, or an input times a power of two.
+func isExact(scope *rules.Scope, t *expr.Term) bool {
 	binary := func(t *expr.Term) (float64, bool) {
 		if !isConstant(t) {
 			return 0, false
@@ -156,10 +155,9 @@ func isExact(scope *rules.Scope, t *expr.Term, shifted bool) bool {
 		if !ok || len(line) != 2 {
 			return false
 		}
-		shift, shiftOK := binary(line[0])
-		scale, scaleOK := binary(line[1])
+		scale, ok := binary(line[1])
 		mantissa, _ := math.Frexp(math.Abs(scale))
-		return shiftOK && scaleOK && mantissa == 0.5 && (shift == 0 || shifted && shift*scale < 0)
+		return ok && mantissa == 0.5 && line[0].IsInt(0)
 	}
 	return false
 }

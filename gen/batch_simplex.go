@@ -11,8 +11,8 @@ import (
 // A simplex is a log-density in the shape that [rt.Simplex] takes.
 type simplex struct {
 	*logDensity
-	index  string
-	weight *expr.Term // of log x at index
+	index        string
+	weight, plus *expr.Term // of log x at index; plus is a number
 }
 
 func (l *logDensity) findSimplex() batch {
@@ -51,10 +51,16 @@ func (l *logDensity) findSimplex() batch {
 	scope := derive.Prover{}.Scope(l.interior()...)
 	weight := expr.Add(weights...)
 	whole := append(mapped(steady, summand.term), expr.Sum(index, expr.One, expr.Sym(x.Shape[0]), expr.Mul(weight, logarithm)))
-	if len(sums) == 0 || !isExact(scope, weight, true) || !proved(expr.Eq(value, expr.Add(whole...)), l.interior()) {
+	if len(sums) == 0 || !proved(expr.Eq(value, expr.Add(whole...)), l.interior()) {
 		return nil
 	}
-	return &simplex{l, index, weight}
+	parts, _ := scope.Summands(weight)
+	numbers, inputs := partition(parts, isConstant)
+	s := &simplex{l, index, expr.Add(inputs...), expr.Add(numbers...)}
+	if len(parts) == 0 || !isExact(scope, s.weight) || !isExact(scope, s.plus) {
+		return nil
+	}
+	return s
 }
 
 func (s *simplex) run(p point, dst, xs []float64) {
@@ -62,7 +68,7 @@ func (s *simplex) run(p point, dst, xs []float64) {
 	for k := range weights {
 		weights[k] = p.with(s.index, float64(k+1)).value(s.weight)
 	}
-	rt.Simplex(dst, xs, weights, func(x []float64) float64 { return s.methodAt(p.withRows(s.Variable, x)) })
+	rt.Simplex(dst, xs, weights, p.value(s.plus), func(x []float64) float64 { return s.methodAt(p.withRows(s.Variable, x)) })
 }
 
 func (s *simplex) code(f *frame, dst, xs, scalar jen.Code) []jen.Code {
@@ -71,6 +77,6 @@ func (s *simplex) code(f *frame, dst, xs, scalar jen.Code) []jen.Code {
 	return []jen.Code{
 		jen.Add(weights).Op(":=").Make(jen.Index().Float64(), s.width(f)),
 		jen.For(jen.Id(k).Op(":=").Range().Add(weights)).Block(jen.Add(weights).Index(jen.Id(k)).Op("=").Add(inner.number(s.weight))),
-		rtCall("Simplex", dst, xs, weights, scalar),
+		rtCall("Simplex", dst, xs, weights, f.number(s.plus), scalar),
 	}
 }

@@ -3,6 +3,8 @@
 package rt
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,8 +26,14 @@ func TestAssemblyAndGoAgreeToTheBit(t *testing.T) {
 		for i := range 64 {
 			rows = append(rows, float64(i)/64, 1-float64(i)/64)
 		}
-		Simplex(rows[:64], rows, []float64{3.3, 0.7}, func([]float64) float64 { return 0.5 })
-		results[hasAVX2] = append(results[hasAVX2], rows[:64]...)
+		for _, scale := range []float64{1, 1000} {
+			dst := make([]float64, 64)
+			Simplex(dst, rows, []float64{3.3 * scale, 0.7 * scale}, -1, func([]float64) float64 { return 0.5 })
+			results[hasAVX2] = append(results[hasAVX2], dst...)
+		}
+		counts := slices.Repeat([]float64{3, 0, 515, 7, 2.5, -1, 9}, blockSize)
+		Counts(counts, counts, math.Cbrt)
+		results[hasAVX2] = append(results[hasAVX2], counts...)
 	}
 	assert.Equal(t, results[false], results[true])
 }

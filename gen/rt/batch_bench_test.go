@@ -23,9 +23,10 @@ func BenchmarkBatch(b *testing.B) {
 		{"square", func() { Curve{Low: -inf, High: inf, Square: SquareTerm{-0.5, 0.3, 2}}.Eval(dst, xs, level) }},
 		{"one log", func() { Curve{High: inf, Slope: -20, Logs: []LogTerm{{6, 0, 0}}}.Eval(dst, xs, level) }},
 		{"two logs", func() { Curve{High: 1, Logs: []LogTerm{{12, 0, 0}, {30, 1, 0}}}.Eval(dst, xs, level) }},
+		{"two heavy logs", func() { Curve{High: 1, Logs: []LogTerm{{1200, 0, 0}, {3000, 1, 0}}}.Eval(dst, xs, level) }},
 		{"counts", func() { Counts(dst, counts, level) }},
 		{"simplex of 10", func() {
-			Simplex(dst, rows, []float64{5, 6, 7, 8, 9, 5, 6, 7, 8, 9}, func([]float64) float64 { return 20 })
+			Simplex(dst, rows, []float64{5, 6, 7, 8, 9, 5, 6, 7, 8, 9}, -1, func([]float64) float64 { return 20 })
 		}},
 		{"log and exp", func() {
 			var u Lanes

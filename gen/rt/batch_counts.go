@@ -18,28 +18,21 @@ func Counts(dst, xs []float64, scalar func(float64) float64) {
 
 func lookUp(dst, xs []float64, scalar func(float64) float64) {
 	const slots = 512
-	var table [slots]struct {
-		bits  uint64
-		value float64
+	var table [2 * slots]float64 // a key and its value to a slot
+	table[1] = scalar(0)         // The other empty slots say 0 too, but 0 never looks there.
+	remembered := func(x float64) float64 {
+		slot := math.Float64bits(x+0x1p51) & (2 * (slots - 1)) // twice the last binary digits of a whole number
+		if table[slot] != x {
+			table[slot], table[slot+1] = x, scalar(x)
+		}
+		return table[slot+1]
 	}
-	table[0].value = scalar(0) // The other empty slots say 0 too, but 0 never looks there.
-	dst = dst[:len(xs)]
-	for i := uint(0); i < uint(len(xs)); i++ {
-		// The hits have a loop with no call in it, which the compiler keeps in registers.
-		for ; i < uint(len(xs)); i++ {
-			slot := &table[lowBits(xs[i])%slots]
-			if slot.bits != math.Float64bits(xs[i]) {
-				break
-			}
-			dst[i] = slot.value
-		}
-		if i < uint(len(xs)) {
-			slot := &table[lowBits(xs[i])%slots]
-			slot.bits, slot.value = math.Float64bits(xs[i]), scalar(xs[i])
-			dst[i] = slot.value
-		}
+	first := min(len(xs), blockSize) // These fill the table.
+	for i, x := range xs[:first] {
+		dst[i] = remembered(x)
+	}
+	for b := NewBatch(dst[first:], xs[first:], 0, 0); b.Next(); {
+		lookUpLanes(b.lanes(), b.dst, b.xs, table[:], b.good[:])
+		b.mend(remembered)
 	}
 }
-
-// lowBits ends in the binary digits of a whole number below 2⁵².
-func lowBits(x float64) uint64 { return math.Float64bits(x + 0x1p52) }

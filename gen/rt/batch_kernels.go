@@ -210,277 +210,102 @@ func expGo(n int, v []float64, e []float64) {
 // those with low < x < high and an error within tolerance. The others get x.
 func finishGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, v []float64, e []float64) {
 	for i := range n {
-		v1 := v[i] + level
-		v2 := math.FMA(e[i], 0.03125, levelShare)
-		v3 := math.Abs(v1)
-		v4 := pick(v3 > 1, v3, 1)
-		v5 := v2 < v4
-		v6 := x[i] > low
-		v7 := v5 && v6
-		v8 := x[i] < high
-		v9 := v7 && v8
-		v10 := pick(v9, v1, x[i])
-		dst[i] = v10
+		v1 := math.FMA(e[i], 0.03125, levelShare)
+		v2 := x[i]
+		v3 := v[i] + level
+		v4 := v2 > low
+		v5 := v2 < high
+		v6 := v4 && v5
+		v7 := math.Abs(v3)
+		v8 := pick(v7 > 1, v7, 1)
+		v9 := v1 < v8
+		v10 := v6 && v9
+		v11 := pick(v10, v3, v2)
+		dst[i] = v11
 		if i%4 == 0 {
 			good[i/4] = 0
 		}
-		if v9 {
+		if v10 {
 			good[i/4] |= 1 << (i % 4)
 		}
 	}
 }
 
-// parabolaGo sets dst to level + slope·(x − pivot) + the bend of each term, in the lanes that it marks in good:
+// bendGo sets sum to from + weight·(log(1 + t) − t), for t = (x − pivot)·scale = (x − root)·scale − 1.
+func bendGo(n int, sum []float64, from []float64, x []float64, pivot float64, root float64, scale float64, weight float64) {
+	for i := range n {
+		v1 := x[i]
+		v2 := v1 - pivot
+		v3 := float64(v2 * scale)
+		v4 := v1 - root
+		v5 := float64(v4 * scale)
+		v6 := math.Float64bits(v5) + uint64(0x95f619980c433)
+		v7 := v6 >> 52
+		v8 := v7 << 52
+		v9 := uint64(0x7fe0000000000000) - v8
+		v10 := math.FMA(v5, math.Float64frombits(v9), -1)
+		v11 := math.Float64frombits(v9) - 1
+		v12 := math.FMA(math.Float64frombits(v9), v3, v11)
+		v13 := v3 > -0.5
+		v14 := pick(v13, v12, v10)
+		v15 := v7 + uint64(0x4330000000000000)
+		v16 := math.Float64frombits(v15) - 4.503599627371519e+15
+		v17 := math.FMA(v16, -0.6931471805599453, v3)
+		v18 := v14 - v17
+		v19 := math.FMA(v16, 2.3190468138462996e-17, v18)
+		v20 := -2 - v14
+		v21 := v14 / v20
+		v22 := float64(v21 * v21)
+		v23 := float64(v22 * v22)
+		v24 := math.FMA(-0.14619989755421003, v23, -0.18182898079535414)
+		v25 := math.FMA(-0.15331430067292398, v23, -0.22222211008838044)
+		v26 := math.FMA(v24, v23, -0.28571428626770345)
+		v27 := math.FMA(v25, v23, -0.39999999999897695)
+		v28 := math.FMA(v26, v23, -0.666666666666667)
+		v29 := math.FMA(v27, v23, v14)
+		v30 := math.FMA(v28, v22, v29)
+		v31 := math.FMA(v30, v21, v19)
+		v32 := math.FMA(v31, weight, from[i])
+		v33 := math.Abs(weight)
+		v34 := float64(v33 * -0.1875)
+		v35 := math.FMA(v31, v34, from[blockSize+i])
+		sum[i] = v32
+		sum[blockSize+i] = v35
+	}
+}
+
+// parabolaGo sets dst to level + from + slope·(x − pivot) + weight·((x − pivot)·scale)², in the lanes that it marks in good:
 // those with low < x < high and an error within tolerance. The others get x.
-func parabolaGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64) {
+func parabolaGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, pivot float64, slope float64, weight float64, scale float64) {
 	for i := range n {
 		v1 := x[i] - pivot
 		v2 := float64(v1 * scale)
-		v3 := float64(v2 * weight)
-		v4 := float64(v3 * v2)
-		v5 := float64(v1 * slope)
-		v6 := math.Abs(v5)
-		v7 := v5 + v4
-		v8 := math.Abs(v4)
-		v9 := v6 + v8
-		v10 := v7 + level
-		v11 := math.FMA(v9, 0.1875, levelShare)
-		v12 := math.Abs(v10)
-		v13 := pick(v12 > 1, v12, 1)
-		v14 := v11 < v13
-		v15 := x[i] > low
-		v16 := v14 && v15
-		v17 := x[i] < high
+		v3 := levelShare + from[blockSize+i]
+		v4 := float64(v2 * v2)
+		v5 := math.FMA(v1, slope, from[i])
+		v6 := math.Abs(v1)
+		v7 := math.Abs(slope)
+		v8 := float64(v7 * 0.1875)
+		v9 := math.FMA(v6, v8, v3)
+		v10 := math.FMA(v4, weight, v5)
+		v11 := math.Abs(weight)
+		v12 := float64(v11 * 0.1875)
+		v13 := math.FMA(v4, v12, v9)
+		v14 := x[i]
+		v15 := v10 + level
+		v16 := v14 > low
+		v17 := v14 < high
 		v18 := v16 && v17
-		v19 := pick(v18, v10, x[i])
-		dst[i] = v19
+		v19 := math.Abs(v15)
+		v20 := pick(v19 > 1, v19, 1)
+		v21 := v13 < v20
+		v22 := v18 && v21
+		v23 := pick(v22, v15, v14)
+		dst[i] = v23
 		if i%4 == 0 {
 			good[i/4] = 0
 		}
-		if v18 {
-			good[i/4] |= 1 << (i % 4)
-		}
-	}
-}
-
-// oneLogGo sets dst to level + slope·(x − pivot) + the bend of each term, in the lanes that it marks in good:
-// those with low < x < high and an error within tolerance. The others get x.
-func oneLogGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64) {
-	for i := range n {
-		v1 := x[i] - pivot
-		v2 := float64(v1 * scale1)
-		v3 := x[i] - root1
-		v4 := float64(v3 * scale1)
-		v5 := math.Float64bits(v4) + uint64(0x95f619980c433)
-		v6 := v5 >> 52
-		v7 := v6 << 52
-		v8 := uint64(0x7fe0000000000000) - v7
-		v9 := math.FMA(v4, math.Float64frombits(v8), -1)
-		v10 := math.Float64frombits(v8) - 1
-		v11 := math.FMA(math.Float64frombits(v8), v2, v10)
-		v12 := v2 > -0.5
-		v13 := pick(v12, v11, v9)
-		v14 := v6 + uint64(0x4330000000000000)
-		v15 := math.Float64frombits(v14) - 4.503599627371519e+15
-		v16 := math.FMA(v15, -0.6931471805599453, v2)
-		v17 := v13 - v16
-		v18 := math.FMA(v15, 2.3190468138462996e-17, v17)
-		v19 := -2 - v13
-		v20 := v13 / v19
-		v21 := float64(v20 * v20)
-		v22 := float64(v21 * v21)
-		v23 := math.FMA(-0.14619989755421003, v22, -0.18182898079535414)
-		v24 := math.FMA(-0.15331430067292398, v22, -0.22222211008838044)
-		v25 := math.FMA(v23, v22, -0.28571428626770345)
-		v26 := math.FMA(v24, v22, -0.39999999999897695)
-		v27 := math.FMA(v25, v22, -0.666666666666667)
-		v28 := math.FMA(v26, v22, v13)
-		v29 := math.FMA(v27, v21, v28)
-		v30 := math.FMA(v29, v20, v18)
-		v31 := float64(v30 * weight1)
-		v32 := x[i] - pivot
-		v33 := float64(v32 * slope)
-		v34 := math.Abs(v33)
-		v35 := v33 + v31
-		v36 := math.Abs(v31)
-		v37 := v34 + v36
-		v38 := v35 + level
-		v39 := math.FMA(v37, 0.1875, levelShare)
-		v40 := math.Abs(v38)
-		v41 := pick(v40 > 1, v40, 1)
-		v42 := v39 < v41
-		v43 := x[i] > low
-		v44 := v42 && v43
-		v45 := x[i] < high
-		v46 := v44 && v45
-		v47 := pick(v46, v38, x[i])
-		dst[i] = v47
-		if i%4 == 0 {
-			good[i/4] = 0
-		}
-		if v46 {
-			good[i/4] |= 1 << (i % 4)
-		}
-	}
-}
-
-// twoLogsGo sets dst to level + slope·(x − pivot) + the bend of each term, in the lanes that it marks in good:
-// those with low < x < high and an error within tolerance. The others get x.
-func twoLogsGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64, weight2 float64, root2 float64, scale2 float64) {
-	for i := range n {
-		v1 := x[i] - pivot
-		v2 := float64(v1 * scale1)
-		v3 := x[i] - root1
-		v4 := float64(v3 * scale1)
-		v5 := math.Float64bits(v4) + uint64(0x95f619980c433)
-		v6 := v5 >> 52
-		v7 := v6 << 52
-		v8 := uint64(0x7fe0000000000000) - v7
-		v9 := math.FMA(v4, math.Float64frombits(v8), -1)
-		v10 := math.Float64frombits(v8) - 1
-		v11 := math.FMA(math.Float64frombits(v8), v2, v10)
-		v12 := v2 > -0.5
-		v13 := pick(v12, v11, v9)
-		v14 := v6 + uint64(0x4330000000000000)
-		v15 := math.Float64frombits(v14) - 4.503599627371519e+15
-		v16 := math.FMA(v15, -0.6931471805599453, v2)
-		v17 := v13 - v16
-		v18 := math.FMA(v15, 2.3190468138462996e-17, v17)
-		v19 := -2 - v13
-		v20 := v13 / v19
-		v21 := float64(v20 * v20)
-		v22 := float64(v21 * v21)
-		v23 := math.FMA(-0.14619989755421003, v22, -0.18182898079535414)
-		v24 := math.FMA(-0.15331430067292398, v22, -0.22222211008838044)
-		v25 := math.FMA(v23, v22, -0.28571428626770345)
-		v26 := math.FMA(v24, v22, -0.39999999999897695)
-		v27 := math.FMA(v25, v22, -0.666666666666667)
-		v28 := math.FMA(v26, v22, v13)
-		v29 := math.FMA(v27, v21, v28)
-		v30 := math.FMA(v29, v20, v18)
-		v31 := float64(v30 * weight1)
-		v32 := x[i] - pivot
-		v33 := float64(v32 * scale2)
-		v34 := x[i] - root2
-		v35 := float64(v34 * scale2)
-		v36 := math.Float64bits(v35) + uint64(0x95f619980c433)
-		v37 := v36 >> 52
-		v38 := v37 << 52
-		v39 := uint64(0x7fe0000000000000) - v38
-		v40 := math.FMA(v35, math.Float64frombits(v39), -1)
-		v41 := math.Float64frombits(v39) - 1
-		v42 := math.FMA(math.Float64frombits(v39), v33, v41)
-		v43 := v33 > -0.5
-		v44 := pick(v43, v42, v40)
-		v45 := v37 + uint64(0x4330000000000000)
-		v46 := math.Float64frombits(v45) - 4.503599627371519e+15
-		v47 := math.FMA(v46, -0.6931471805599453, v33)
-		v48 := v44 - v47
-		v49 := math.FMA(v46, 2.3190468138462996e-17, v48)
-		v50 := -2 - v44
-		v51 := v44 / v50
-		v52 := float64(v51 * v51)
-		v53 := float64(v52 * v52)
-		v54 := math.FMA(-0.14619989755421003, v53, -0.18182898079535414)
-		v55 := math.FMA(-0.15331430067292398, v53, -0.22222211008838044)
-		v56 := math.FMA(v54, v53, -0.28571428626770345)
-		v57 := math.FMA(v55, v53, -0.39999999999897695)
-		v58 := math.FMA(v56, v53, -0.666666666666667)
-		v59 := math.FMA(v57, v53, v44)
-		v60 := math.FMA(v58, v52, v59)
-		v61 := math.FMA(v60, v51, v49)
-		v62 := float64(v61 * weight2)
-		v63 := x[i] - pivot
-		v64 := float64(v63 * slope)
-		v65 := math.Abs(v64)
-		v66 := v64 + v62
-		v67 := math.Abs(v62)
-		v68 := v65 + v67
-		v69 := v66 + v31
-		v70 := math.Abs(v31)
-		v71 := v68 + v70
-		v72 := v69 + level
-		v73 := math.FMA(v71, 0.1875, levelShare)
-		v74 := math.Abs(v72)
-		v75 := pick(v74 > 1, v74, 1)
-		v76 := v73 < v75
-		v77 := x[i] > low
-		v78 := v76 && v77
-		v79 := x[i] < high
-		v80 := v78 && v79
-		v81 := pick(v80, v72, x[i])
-		dst[i] = v81
-		if i%4 == 0 {
-			good[i/4] = 0
-		}
-		if v80 {
-			good[i/4] |= 1 << (i % 4)
-		}
-	}
-}
-
-// logAndSquareGo sets dst to level + slope·(x − pivot) + the bend of each term, in the lanes that it marks in good:
-// those with low < x < high and an error within tolerance. The others get x.
-func logAndSquareGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64, weight1 float64, root1 float64, scale1 float64) {
-	for i := range n {
-		v1 := x[i] - pivot
-		v2 := float64(v1 * scale1)
-		v3 := x[i] - root1
-		v4 := float64(v3 * scale1)
-		v5 := math.Float64bits(v4) + uint64(0x95f619980c433)
-		v6 := v5 >> 52
-		v7 := v6 << 52
-		v8 := uint64(0x7fe0000000000000) - v7
-		v9 := math.FMA(v4, math.Float64frombits(v8), -1)
-		v10 := math.Float64frombits(v8) - 1
-		v11 := math.FMA(math.Float64frombits(v8), v2, v10)
-		v12 := v2 > -0.5
-		v13 := pick(v12, v11, v9)
-		v14 := v6 + uint64(0x4330000000000000)
-		v15 := math.Float64frombits(v14) - 4.503599627371519e+15
-		v16 := math.FMA(v15, -0.6931471805599453, v2)
-		v17 := v13 - v16
-		v18 := math.FMA(v15, 2.3190468138462996e-17, v17)
-		v19 := -2 - v13
-		v20 := v13 / v19
-		v21 := float64(v20 * v20)
-		v22 := float64(v21 * v21)
-		v23 := math.FMA(-0.14619989755421003, v22, -0.18182898079535414)
-		v24 := math.FMA(-0.15331430067292398, v22, -0.22222211008838044)
-		v25 := math.FMA(v23, v22, -0.28571428626770345)
-		v26 := math.FMA(v24, v22, -0.39999999999897695)
-		v27 := math.FMA(v25, v22, -0.666666666666667)
-		v28 := math.FMA(v26, v22, v13)
-		v29 := math.FMA(v27, v21, v28)
-		v30 := math.FMA(v29, v20, v18)
-		v31 := float64(v30 * weight1)
-		v32 := x[i] - pivot
-		v33 := float64(v32 * scale)
-		v34 := float64(v33 * weight)
-		v35 := float64(v34 * v33)
-		v36 := float64(v32 * slope)
-		v37 := math.Abs(v36)
-		v38 := v36 + v35
-		v39 := math.Abs(v35)
-		v40 := v37 + v39
-		v41 := v38 + v31
-		v42 := math.Abs(v31)
-		v43 := v40 + v42
-		v44 := v41 + level
-		v45 := math.FMA(v43, 0.1875, levelShare)
-		v46 := math.Abs(v44)
-		v47 := pick(v46 > 1, v46, 1)
-		v48 := v45 < v47
-		v49 := x[i] > low
-		v50 := v48 && v49
-		v51 := x[i] < high
-		v52 := v50 && v51
-		v53 := pick(v52, v44, x[i])
-		dst[i] = v53
-		if i%4 == 0 {
-			good[i/4] = 0
-		}
-		if v52 {
+		if v22 {
 			good[i/4] |= 1 << (i % 4)
 		}
 	}
@@ -521,84 +346,151 @@ func inverseGo(n int, dst []float64, x []float64, good []uint8, low float64, hig
 		v29 := math.FMA(v27, v23, v14)
 		v30 := math.FMA(v28, v22, v29)
 		v31 := math.FMA(v30, v21, v19)
-		v32 := float64(v31 * weight)
-		v33 := float64(v4 * slope)
-		v34 := v32 + v33
-		v35 := math.Abs(v32)
-		v36 := math.Abs(v33)
-		v37 := v35 + v36
-		v38 := v34 + level
-		v39 := math.FMA(v37, 0.1875, levelShare)
-		v40 := math.Abs(v38)
-		v41 := pick(v40 > 1, v40, 1)
-		v42 := v39 < v41
-		v43 := x[i] > low
-		v44 := v42 && v43
-		v45 := x[i] < high
-		v46 := v44 && v45
-		v47 := pick(v46, v38, x[i])
-		dst[i] = v47
+		v32 := math.FMA(v31, weight, 0)
+		v33 := math.Abs(weight)
+		v34 := float64(v33 * -0.1875)
+		v35 := math.FMA(v31, v34, levelShare)
+		v36 := math.FMA(v4, slope, v32)
+		v37 := math.Abs(v4)
+		v38 := math.Abs(slope)
+		v39 := float64(v38 * 0.1875)
+		v40 := math.FMA(v37, v39, v35)
+		v41 := x[i]
+		v42 := v36 + level
+		v43 := v41 > low
+		v44 := v41 < high
+		v45 := v43 && v44
+		v46 := math.Abs(v42)
+		v47 := pick(v46 > 1, v46, 1)
+		v48 := v40 < v47
+		v49 := v45 && v48
+		v50 := pick(v49, v42, v41)
+		dst[i] = v50
 		if i%4 == 0 {
 			good[i/4] = 0
 		}
-		if v46 {
+		if v49 {
 			good[i/4] |= 1 << (i % 4)
 		}
 	}
 }
 
-// columnGo takes x from every stride-th number of rows, and splits it into a multiple of 2⁻⁵², which
-// it adds to total exactly, and a rest. To v it adds weight·(log(1 + t) − t) + slope·t + multiplier·rest,
-// for t = (x − pivot)·scale, and to size how large those are.
-func columnGo(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
+// splitLogGo sets sum to from + (onGrid + offGrid)·log(sign·x − root).
+func splitLogGo(n int, sum []float64, from []float64, x []float64, table []float64, sign float64, root float64, onGrid float64, offGrid float64) {
+	for i := range n {
+		v1 := float64(sign * x[i])
+		v2 := v1 - root
+		v3 := math.Float64bits(v2) + uint64(0x20000000000)
+		v4 := v3 & uint64(0xfffffc0000000000)
+		v5 := math.Float64frombits(v4) + root
+		v6 := v1 - v5
+		v7 := v2 + math.Float64frombits(v4)
+		v8 := v6 / v7
+		v9 := v3 >> 41
+		v10 := v9 & uint64(0x7fe)
+		v11 := v3 >> 52
+		v12 := v11 + uint64(0x4330000000000000)
+		v13 := math.Float64frombits(v12) - 4.503599627371519e+15
+		v14 := table[v10]
+		v15 := table[v10+1]
+		v16 := v8
+		v17 := v13
+		v18 := float64(v16 * v16)
+		v19 := math.FMA(v18, 0.6666666666666666, 2)
+		v20 := math.FMA(v17, 1.4286068203094173e-06, v15)
+		v21 := math.FMA(v19, v16, v20)
+		v22 := math.FMA(v17, 0.693145751953125, v14)
+		v23 := onGrid + offGrid
+		v24 := math.FMA(v22, onGrid, from[i])
+		v25 := math.FMA(v22, offGrid, from[blockSize+i])
+		v26 := math.FMA(v21, v23, v25)
+		sum[i] = v24
+		sum[blockSize+i] = v26
+	}
+}
+
+// lineGo sets dst to start + from + slope·x + level, where start is a high part, in the lanes that it marks in good:
+// those with low < x < high and an error within tolerance. The others get x.
+func lineGo(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, start float64, slope float64) {
+	for i := range n {
+		v1 := start + from[i]
+		v2 := math.FMA(x[i], slope, v1)
+		v3 := v2 + from[blockSize+i]
+		v4 := x[i]
+		v5 := v3 + level
+		v6 := v4 > low
+		v7 := v4 < high
+		v8 := v6 && v7
+		v9 := math.Abs(v5)
+		v10 := pick(v9 > 1, v9, 1)
+		v11 := levelShare < v10
+		v12 := v8 && v11
+		v13 := pick(v12, v5, v4)
+		dst[i] = v13
+		if i%4 == 0 {
+			good[i/4] = 0
+		}
+		if v12 {
+			good[i/4] |= 1 << (i % 4)
+		}
+	}
+}
+
+// lookUpGo sets dst to the value in the slot of x, and marks it in good, where that slot's key is x.
+// The other lanes get x.
+func lookUpGo(n int, dst []float64, x []float64, table []float64, good []uint8) {
+	for i := range n {
+		v1 := 2.251799813685248e+15 + x[i]
+		v2 := math.Float64bits(v1) & uint64(0x3fe)
+		v3 := table[v2]
+		v4 := table[v2+1]
+		v5 := x[i]
+		v6 := v3 == v5
+		v7 := pick(v6, v4, v5)
+		dst[i] = v7
+		if i%4 == 0 {
+			good[i/4] = 0
+		}
+		if v6 {
+			good[i/4] |= 1 << (i % 4)
+		}
+	}
+}
+
+// columnGo sets the first half of sum to every stride-th number x of rows, and the second to
+// that of from + x, coarsely. That becomes NaN unless x is well above 0.
+func columnGo(n int, sum []float64, from []float64, rows []float64, stride int) {
 	for i := range n {
 		v1 := rows[i*stride]
+		v2 := v1 > 9.332636185032189e-302
+		v3 := v1 + 1
+		v4 := v3 - 1
+		v5 := pick(v2, v4, math.NaN())
+		v6 := v5 + from[blockSize+i]
+		sum[i] = v1
+		sum[blockSize+i] = v6
+	}
+}
+
+// tangentGo sets sum to from + slope·(x − pivot) + multiplier·(what a coarse x leaves out).
+func tangentGo(n int, sum []float64, from []float64, x []float64, pivot float64, slope float64, multiplier float64) {
+	for i := range n {
+		v1 := x[i]
 		v2 := v1 + 1
 		v3 := v2 - 1
-		v4 := v3 + total[i]
-		total[i] = v4
-		v5 := v1 - v3
-		v6 := math.FMA(v5, multiplier, v[i])
-		v7 := v1 - pivot
-		v8 := float64(v7 * scale)
-		v9 := v1 > 9.332636185032189e-302
-		v10 := pick(v9, v8, math.NaN())
-		v11 := float64(v1 * scale)
-		v12 := math.Float64bits(v11) + uint64(0x95f619980c433)
-		v13 := v12 >> 52
-		v14 := v13 << 52
-		v15 := uint64(0x7fe0000000000000) - v14
-		v16 := math.FMA(v11, math.Float64frombits(v15), -1)
-		v17 := math.Float64frombits(v15) - 1
-		v18 := math.FMA(math.Float64frombits(v15), v10, v17)
-		v19 := v10 > -0.5
-		v20 := pick(v19, v18, v16)
-		v21 := v13 + uint64(0x4330000000000000)
-		v22 := math.Float64frombits(v21) - 4.503599627371519e+15
-		v23 := math.FMA(v22, -0.6931471805599453, v10)
-		v24 := v20 - v23
-		v25 := math.FMA(v22, 2.3190468138462996e-17, v24)
-		v26 := -2 - v20
-		v27 := v20 / v26
-		v28 := float64(v27 * v27)
-		v29 := float64(v28 * v28)
-		v30 := math.FMA(-0.14619989755421003, v29, -0.18182898079535414)
-		v31 := math.FMA(-0.15331430067292398, v29, -0.22222211008838044)
-		v32 := math.FMA(v30, v29, -0.28571428626770345)
-		v33 := math.FMA(v31, v29, -0.39999999999897695)
-		v34 := math.FMA(v32, v29, -0.666666666666667)
-		v35 := math.FMA(v33, v29, v20)
-		v36 := math.FMA(v34, v28, v35)
-		v37 := math.FMA(v36, v27, v25)
-		v38 := float64(v37 * weight)
-		v39 := float64(v10 * slope)
-		v40 := v39 + v6
-		v41 := v40 + v38
-		v[i] = v41
-		v42 := math.Abs(v39)
-		v43 := v42 + size[i]
-		v44 := math.Abs(v38)
-		v45 := v43 + v44
-		size[i] = v45
+		v4 := v1 - v3
+		v5 := v1 - pivot
+		v6 := math.FMA(v4, multiplier, from[i])
+		v7 := math.Abs(v4)
+		v8 := math.Abs(multiplier)
+		v9 := float64(v8 * 0.1875)
+		v10 := math.FMA(v7, v9, from[blockSize+i])
+		v11 := math.FMA(v5, slope, v6)
+		v12 := math.Abs(v5)
+		v13 := math.Abs(slope)
+		v14 := float64(v13 * 0.1875)
+		v15 := math.FMA(v12, v14, v10)
+		sum[i] = v11
+		sum[blockSize+i] = v15
 	}
 }

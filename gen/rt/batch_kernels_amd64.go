@@ -104,46 +104,24 @@ func finishLanes(n int, dst []float64, x []float64, good []uint8, low float64, h
 }
 
 //go:noescape
-func parabolaAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64)
+func bendAVX2(n int, sum []float64, from []float64, x []float64, pivot float64, root float64, scale float64, weight float64)
 
-func parabolaLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64) {
+func bendLanes(n int, sum []float64, from []float64, x []float64, pivot float64, root float64, scale float64, weight float64) {
 	if hasAVX2 {
-		parabolaAVX2(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale)
+		bendAVX2(n, sum, from, x, pivot, root, scale, weight)
 	} else {
-		parabolaGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale)
+		bendGo(n, sum, from, x, pivot, root, scale, weight)
 	}
 }
 
 //go:noescape
-func oneLogAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64)
+func parabolaAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, pivot float64, slope float64, weight float64, scale float64)
 
-func oneLogLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64) {
+func parabolaLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, pivot float64, slope float64, weight float64, scale float64) {
 	if hasAVX2 {
-		oneLogAVX2(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1)
+		parabolaAVX2(n, dst, x, good, low, high, level, levelShare, from, pivot, slope, weight, scale)
 	} else {
-		oneLogGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1)
-	}
-}
-
-//go:noescape
-func twoLogsAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64, weight2 float64, root2 float64, scale2 float64)
-
-func twoLogsLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64, weight2 float64, root2 float64, scale2 float64) {
-	if hasAVX2 {
-		twoLogsAVX2(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1, weight2, root2, scale2)
-	} else {
-		twoLogsGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1, weight2, root2, scale2)
-	}
-}
-
-//go:noescape
-func logAndSquareAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64, weight1 float64, root1 float64, scale1 float64)
-
-func logAndSquareLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64, weight1 float64, root1 float64, scale1 float64) {
-	if hasAVX2 {
-		logAndSquareAVX2(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale, weight1, root1, scale1)
-	} else {
-		logAndSquareGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale, weight1, root1, scale1)
+		parabolaGo(n, dst, x, good, low, high, level, levelShare, from, pivot, slope, weight, scale)
 	}
 }
 
@@ -159,12 +137,56 @@ func inverseLanes(n int, dst []float64, x []float64, good []uint8, low float64, 
 }
 
 //go:noescape
-func columnAVX2(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64)
+func splitLogAVX2(n int, sum []float64, from []float64, x []float64, table []float64, sign float64, root float64, onGrid float64, offGrid float64)
 
-func columnLanes(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
+func splitLogLanes(n int, sum []float64, from []float64, x []float64, table []float64, sign float64, root float64, onGrid float64, offGrid float64) {
 	if hasAVX2 {
-		columnAVX2(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
+		splitLogAVX2(n, sum, from, x, table, sign, root, onGrid, offGrid)
 	} else {
-		columnGo(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
+		splitLogGo(n, sum, from, x, table, sign, root, onGrid, offGrid)
+	}
+}
+
+//go:noescape
+func lineAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, start float64, slope float64)
+
+func lineLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, start float64, slope float64) {
+	if hasAVX2 {
+		lineAVX2(n, dst, x, good, low, high, level, levelShare, from, start, slope)
+	} else {
+		lineGo(n, dst, x, good, low, high, level, levelShare, from, start, slope)
+	}
+}
+
+//go:noescape
+func lookUpAVX2(n int, dst []float64, x []float64, table []float64, good []uint8)
+
+func lookUpLanes(n int, dst []float64, x []float64, table []float64, good []uint8) {
+	if hasAVX2 {
+		lookUpAVX2(n, dst, x, table, good)
+	} else {
+		lookUpGo(n, dst, x, table, good)
+	}
+}
+
+//go:noescape
+func columnAVX2(n int, sum []float64, from []float64, rows []float64, stride int)
+
+func columnLanes(n int, sum []float64, from []float64, rows []float64, stride int) {
+	if hasAVX2 {
+		columnAVX2(n, sum, from, rows, stride)
+	} else {
+		columnGo(n, sum, from, rows, stride)
+	}
+}
+
+//go:noescape
+func tangentAVX2(n int, sum []float64, from []float64, x []float64, pivot float64, slope float64, multiplier float64)
+
+func tangentLanes(n int, sum []float64, from []float64, x []float64, pivot float64, slope float64, multiplier float64) {
+	if hasAVX2 {
+		tangentAVX2(n, sum, from, x, pivot, slope, multiplier)
+	} else {
+		tangentGo(n, sum, from, x, pivot, slope, multiplier)
 	}
 }

@@ -40,26 +40,34 @@ func finishLanes(n int, dst []float64, x []float64, good []uint8, low float64, h
 	finishGo(n, dst, x, good, low, high, level, levelShare, v, e)
 }
 
-func parabolaLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64) {
-	parabolaGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale)
+func bendLanes(n int, sum []float64, from []float64, x []float64, pivot float64, root float64, scale float64, weight float64) {
+	bendGo(n, sum, from, x, pivot, root, scale, weight)
 }
 
-func oneLogLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64) {
-	oneLogGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1)
-}
-
-func twoLogsLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight1 float64, root1 float64, scale1 float64, weight2 float64, root2 float64, scale2 float64) {
-	twoLogsGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight1, root1, scale1, weight2, root2, scale2)
-}
-
-func logAndSquareLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, scale float64, weight1 float64, root1 float64, scale1 float64) {
-	logAndSquareGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, scale, weight1, root1, scale1)
+func parabolaLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, pivot float64, slope float64, weight float64, scale float64) {
+	parabolaGo(n, dst, x, good, low, high, level, levelShare, from, pivot, slope, weight, scale)
 }
 
 func inverseLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, root float64, reach float64) {
 	inverseGo(n, dst, x, good, low, high, level, levelShare, pivot, slope, weight, root, reach)
 }
 
-func columnLanes(n int, v []float64, size []float64, total []float64, rows []float64, stride int, pivot float64, scale float64, weight float64, slope float64, multiplier float64) {
-	columnGo(n, v, size, total, rows, stride, pivot, scale, weight, slope, multiplier)
+func splitLogLanes(n int, sum []float64, from []float64, x []float64, table []float64, sign float64, root float64, onGrid float64, offGrid float64) {
+	splitLogGo(n, sum, from, x, table, sign, root, onGrid, offGrid)
+}
+
+func lineLanes(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, start float64, slope float64) {
+	lineGo(n, dst, x, good, low, high, level, levelShare, from, start, slope)
+}
+
+func lookUpLanes(n int, dst []float64, x []float64, table []float64, good []uint8) {
+	lookUpGo(n, dst, x, table, good)
+}
+
+func columnLanes(n int, sum []float64, from []float64, rows []float64, stride int) {
+	columnGo(n, sum, from, rows, stride)
+}
+
+func tangentLanes(n int, sum []float64, from []float64, x []float64, pivot float64, slope float64, multiplier float64) {
+	tangentGo(n, sum, from, x, pivot, slope, multiplier)
 }

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -43,6 +44,9 @@ var batchCases = []batchCase{
 	{"a rounded slope", `8 \log x - \frac{x}{3} - 20`,
 		Curve{High: infinite, Slope: -1.0 / 3, Logs: []LogTerm{{8, 0, 0}}, Rounded: true}.Eval, 24, 20},
 	{"two logs", `11.5 \log x + 29.25 \log(1-x) + 26`, Curve{High: 1, Logs: []LogTerm{{11.5, 0, 0}, {29.25, 1, 0}}}.Eval, 0.4, 0.4},
+	{"two logs that cancel", `200 \log(x - 3) - 201 \log(1 + x) + 2^{-20} \log(1 + x)`,
+		Curve{Low: 3, High: infinite, Logs: []LogTerm{{200, 3, 0}, {-201, -1, 0x1p-20}}}.Eval, 900, 890},
+	{"a root that is not whole", `3 \log(x - \frac14) - x`, Curve{Low: 0.25, High: infinite, Slope: -1, Logs: []LogTerm{{3, 0.25, 0}}}.Eval, 5, 4},
 	{"two logs, large", `10^{10} \log(3x) + 2 \cdot 10^{10} \log\frac{3(1-x)}{2}`,
 		Curve{High: 1, Logs: []LogTerm{{1e10, 0, 0}, {2e10, 1, 0}}}.Eval, 1.0 / 3, 1e-5},
 	{"a weight in two parts", `(2^{40} + 2^{-20}) \log x - 2^{40} (x - 1)`,
@@ -63,7 +67,7 @@ var batchCases = []batchCase{
 // inputs are mostly ordinary, with awkward numbers among them. They fill more than a block and leave a tail.
 func (c batchCase) inputs() []float64 {
 	random := rand.New(rand.NewPCG(3, 4))
-	xs := make([]float64, blockSize+2*vectorStep+5)
+	xs := make([]float64, blockSize+9*vectorStep+1)
 	for i := range xs {
 		xs[i] = c.center + c.spread*(2*random.Float64()-1)
 	}
@@ -107,7 +111,12 @@ func TestLanesThatCancelGoToTheScalarFunction(t *testing.T) {
 }
 
 func TestSimplex(t *testing.T) {
-	term := latex.MustParse(`10^9 \log(4 x_1) + 2 \cdot 10^9 \log(2 x_2) + 10^9 \log(4 x_3)`)
+	t.Run("light", func(t *testing.T) { testSimplex(t, 50, 0x1p-10) })
+	t.Run("heavy", func(t *testing.T) { testSimplex(t, 1e9, 0x1p-22) })
+}
+
+func testSimplex(t *testing.T, weight, step float64) {
+	term := latex.MustParse(fmt.Sprintf(`%.0f (\log(4 x_1) + 2 \log(2 x_2) + \log(4 x_3))`, weight))
 	calls := 0
 	exact := func(x []float64) float64 {
 		calls++
@@ -124,13 +133,13 @@ func TestSimplex(t *testing.T) {
 	}
 	xs := []float64{0, 0.5, 0.5, -0.5, 1, 0.5, 0.25, 0.5, 0.25 + 1e-5, 1, 1, 1, math.NaN(), 0.5, 0.5}
 	for i := range blockSize + vectorStep {
-		a, b := float64(i-100)*0x1p-22, float64(i%17)*0x1p-21
+		a, b := float64(i-100)*step, float64(i%17)*2*step
 		xs = append(xs, 0.25+a, 0.5+b, 0.25-a-b+float64(i%3)*1e-12)
 	}
 	rows := slices.Clone(xs)
 	dst := rows[:len(xs)/3]
-	Simplex(dst, rows, []float64{1e9, 2e9, 1e9}, exact)
-	assert.Equal(t, 1+5+5, calls, "the peak, the rows that are off the simplex, and the tail")
+	Simplex(dst, rows, []float64{weight + 1, 2*weight + 1, weight + 1}, -1, exact)
+	assert.Equal(t, 1+5+1, calls, "the peak, the rows that are off the simplex, and the tail")
 	for i, got := range dst {
 		assert.LessOrEqual(t, Units(got, exact(xs[3*i:][:3]), 1), 8.0, "row %d", i)
 	}
@@ -138,7 +147,7 @@ func TestSimplex(t *testing.T) {
 
 func TestCountsComputesEachValueOnce(t *testing.T) {
 	distinct := []float64{0, 1, 2, 300, -7, 1e9 + 5}
-	xs := append(slices.Repeat(distinct, 20), 512, 0, 0.25, 1, infinite, 2)
+	xs := append(slices.Repeat(distinct, 100), 512, 0, 0.25, 1, infinite, 2, 1, 1)
 	calls := 0
 	dst := slices.Clone(xs)
 	Counts(dst, dst, func(x float64) float64 { calls++; return x + 3 })

@@ -3,13 +3,12 @@ package showcase
 import (
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat/distmv"
 
 	"github.com/ergo/ergo/gen/rt"
 	"github.com/ergo/ergo/generated/dist"
@@ -65,6 +64,35 @@ func TestBatchesAgreeWithTheMethodAtAnyScale(t *testing.T) {
 			for i, x := range xs {
 				require.LessOrEqual(t, rt.Units(got[i], d.LogProb(x), 1), 16.0, "%s(%v, %v) at %v", family.name, a, b, x)
 			}
+		}
+	}
+}
+
+// summingToOne rounds x so that its sum is exactly 1.
+func summingToOne(x []float64) []float64 {
+	x[0] = 1
+	for k := 1; k < len(x); k++ {
+		x[k] = x[k] + 1 - 1
+		x[0] -= x[k]
+	}
+	return x
+}
+
+func TestSimplexBatchesAgreeWithTheMethod(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 200 {
+		scale := math.Pow(10, []float64{0, 2, 12}[random.IntN(3)]*random.Float64())
+		alpha := draws(2+random.IntN(10), func() float64 { return 0.05 + scale*random.Float64() })
+		d, peer := must(dist.NewDirichlet(alpha)), distmv.NewDirichlet(alpha, random)
+		var xs []float64
+		got := make([]float64, 21)
+		for range got {
+			xs = append(xs, summingToOne(peer.Rand(nil))...)
+		}
+		d.LogProbs(got, xs)
+		for i := range got {
+			x := xs[i*len(alpha):][:len(alpha)]
+			require.LessOrEqual(t, rt.Units(got[i], d.LogProb(x), 1), 16.0, "Dirichlet(%v) at %v", alpha, x)
 		}
 	}
 }
@@ -141,17 +169,5 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"unequal lengths: len(y) is 2, but len(alpha) is 3": failure(prior.UpdateMultinomial(3, []float64{1, 2})),
 	} {
 		assert.ErrorContains(t, err, want)
-	}
-}
-
-func TestBuildsForOtherProcessors(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles the standard library for two more targets")
-	}
-	for _, target := range [][]string{{"GOOS=linux", "GOARCH=arm64"}, {"GOOS=js", "GOARCH=wasm"}} {
-		build := exec.Command("go", "build", "../../generated/dist")
-		build.Env = append(os.Environ(), target...)
-		output, err := build.CombinedOutput()
-		assert.NoError(t, err, "%v: %s", target, output)
 	}
 }

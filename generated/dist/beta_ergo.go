@@ -122,7 +122,7 @@ func (d *Beta) LogProbs(dst, xs []float64) {
 		rt.Curve{
 			Low:  0,
 			High: 1,
-			Logs: []rt.LogTerm{{Weight: d.alpha - 1, Root: 0}, {Weight: d.beta - 1, Root: 1}},
+			Logs: []rt.LogTerm{{Weight: d.alpha, Plus: -1, Root: 0}, {Weight: d.beta, Plus: -1, Root: 1}},
 		}.Eval(dst, xs, d.LogProb)
 		return
 	}

@@ -134,9 +134,9 @@ func (d *Dirichlet) LogProbs(dst, xs []float64) {
 	if rt.Wide(len(dst)) {
 		weights := make([]float64, len(d.alpha))
 		for k := range weights {
-			weights[k] = d.alpha[k] - 1
+			weights[k] = d.alpha[k]
 		}
-		rt.Simplex(dst, xs, weights, d.LogProb)
+		rt.Simplex(dst, xs, weights, -1, d.LogProb)
 		return
 	}
 	rt.CheckBatch(dst, xs, len(d.alpha))

@@ -110,7 +110,7 @@ func (d *Gamma) LogProbs(dst, xs []float64) {
 			Low:   0,
 			High:  math.Inf(1),
 			Slope: -d.beta,
-			Logs:  []rt.LogTerm{{Weight: d.alpha - 1, Root: 0}},
+			Logs:  []rt.LogTerm{{Weight: d.alpha, Plus: -1, Root: 0}},
 		}.Eval(dst, xs, d.LogProb)
 		return
 	}
