@@ -60,6 +60,14 @@ func Not(prop *Term) *Term {
 	return nil
 }
 
+// Unquantified is prop without the quantifiers in front of it.
+func Unquantified(prop *Term) *Term {
+	for prop.op == OpForAll {
+		prop = prop.Body()
+	}
+	return prop
+}
+
 // Conjuncts lists the parts of props that must all hold.
 func Conjuncts(props ...*Term) []*Term { return slices.Clone(Operands(OpAnd, And(props...))) }
 

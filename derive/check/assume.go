@@ -80,7 +80,7 @@ func satisfiable(props []*expr.Term) bool {
 
 // isRestatedBy reports whether prop says the same, or bounds the same thing by another number on the same side.
 func (a *assumption) isRestatedBy(prop *expr.Term) bool {
-	old, prop := unquantified(a.prop), unquantified(prop)
+	old, prop := expr.Unquantified(a.prop), expr.Unquantified(prop)
 	if alike(old, prop) {
 		return true
 	}
@@ -96,13 +96,6 @@ func (a *assumption) isRestatedBy(prop *expr.Term) bool {
 }
 
 func isOrder(prop *expr.Term) bool { return prop.Op() == expr.OpLt || prop.Op() == expr.OpLe }
-
-func unquantified(prop *expr.Term) *expr.Term {
-	for prop.Op() == expr.OpForAll {
-		prop = prop.Body()
-	}
-	return prop
-}
 
 // inForce lists the assumptions about a name, the latest first. With lapsed,
 // it includes those that may excuse a step but not prove it.
@@ -199,7 +192,7 @@ func (c *checker) hasKind(t *expr.Term, kind cue) bool {
 func favourable(given []*expr.Term, claim *expr.Term, anyReal ...string) []*expr.Term {
 	var ranged []string
 	for _, prop := range given {
-		if prop = unquantified(prop); isOrder(prop) && (prop.Size() <= 7 || slices.ContainsFunc(prop.Args(), isVariable)) {
+		if prop = expr.Unquantified(prop); isOrder(prop) && (prop.Size() <= 7 || slices.ContainsFunc(prop.Args(), isVariable)) {
 			ranged = addNew(ranged, namesIn(prop)...)
 		}
 	}

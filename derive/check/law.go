@@ -203,7 +203,7 @@ func (c *checker) distribute(ch *chain, right *side) {
 	c.setLaws(name, laws)
 	for _, prop := range slices.Concat(laws[0].ranges, laws[0].support) {
 		var subjects []string
-		for _, arg := range unquantified(prop).Args() {
+		for _, arg := range expr.Unquantified(prop).Args() {
 			if arg.Op() == expr.OpSum {
 				arg = arg.Body()
 			}
@@ -213,8 +213,8 @@ func (c *checker) distribute(ch *chain, right *side) {
 		}
 		if subjects != nil {
 			// The ends of a closed range, such as p = 0, are seldom meant, so a proof states what it needs of them.
-			isEnd := laws[0].guessed && unquantified(prop).Op() == expr.OpLe && !slices.ContainsFunc(slices.Concat(laws[0].ranges, laws[0].support), func(other *expr.Term) bool {
-				return unquantified(other).Op() == expr.OpInteger && slices.Contains(namesIn(other), subjects[0])
+			isEnd := laws[0].guessed && expr.Unquantified(prop).Op() == expr.OpLe && !slices.ContainsFunc(slices.Concat(laws[0].ranges, laws[0].support), func(other *expr.Term) bool {
+				return expr.Unquantified(other).Op() == expr.OpInteger && slices.Contains(namesIn(other), subjects[0])
 			})
 			c.assume([]*expr.Term{prop}, subjects, assumption{life: c.lifeOf(ch.statement, false), doubtful: isEnd}, false)
 		}

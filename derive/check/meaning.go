@@ -190,7 +190,7 @@ func (w *law) fact(pattern, value *expr.Term) *fact {
 	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed, form: w.form}
 	if pattern.Op() == expr.OpApply && w.guessed {
 		f.given = slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
-			return !slices.ContainsFunc(unquantified(prop).Args(), isVariable) || unquantified(prop).Op() == expr.OpLe
+			return !slices.ContainsFunc(expr.Unquantified(prop).Args(), isVariable) || expr.Unquantified(prop).Op() == expr.OpLe
 		})
 	}
 	return f

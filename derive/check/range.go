@@ -119,7 +119,7 @@ func (c *checker) integral(w *law, body *expr.Term) *expr.Term {
 		}
 		return expr.Integral(name, e.limits[0], e.limits[1], body)
 	}
-	whole := slices.ContainsFunc(support, func(prop *expr.Term) bool { return unquantified(prop).Op() == expr.OpInteger })
+	whole := slices.ContainsFunc(support, func(prop *expr.Term) bool { return expr.Unquantified(prop).Op() == expr.OpInteger })
 	for _, prop := range support {
 		switch {
 		case prop.Op() != expr.OpEq || prop.Arg(0).Op() != expr.OpSum || !prop.Arg(0).Arg(1).IsInt(1):

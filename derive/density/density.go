@@ -47,7 +47,7 @@ func New(name, variable string, parameters []string, formula *expr.Term, assumpt
 	d.Support = Support{Lower: expr.Neg(expr.Inf), Upper: expr.Inf}
 	d.Length = lengthOfFamilies(append(slices.Clone(assumptions), formula))
 	d.Support.Discrete = slices.ContainsFunc(assumptions, func(a *expr.Term) bool {
-		a = unquantified(a)
+		a = expr.Unquantified(a)
 		return a.Op() == expr.OpInteger && d.isVariable(a.Arg(0))
 	})
 	for _, a := range assumptions {
@@ -55,7 +55,7 @@ func New(name, variable string, parameters []string, formula *expr.Term, assumpt
 		case a.Op() == expr.OpRandom:
 		case !mentions(a, variable):
 			d.Ranges = appendNew(d.Ranges, a)
-		case !d.bound(unquantified(a)):
+		case !d.bound(expr.Unquantified(a)):
 			return nil, fmt.Errorf("%s is no bound on %s: the support must be an interval or a run of whole numbers",
 				latex.Unicode(a), latex.Unicode(expr.Sym(variable)))
 		}

@@ -118,7 +118,7 @@ func (s *session) exceptions(d *Derivation) {
 			continue
 		}
 		there, at, again := *s, expr.Not(condition), &Derivation{Goal: d.Goal}
-		there.setting, there.support, there.totals, there.ends = s.assume(at), s.support.assume(at), nil, nil
+		there.setting, there.support, there.totals = s.assume(at), s.support.assume(at), nil
 		if strategyFor(d.Goal.Name).derive(&there, again) != nil {
 			continue
 		}

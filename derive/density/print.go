@@ -151,7 +151,7 @@ func sentence(before string, props []*expr.Term, after string) string {
 	if len(props) == 0 {
 		return ""
 	}
-	return before + listed(ranges(mapped(props, unquantified))) + after
+	return before + listed(ranges(mapped(props, expr.Unquantified))) + after
 }
 
 // listed joins items as "a, b and c".

@@ -14,13 +14,6 @@ func mentionsAny(t *expr.Term, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return mentions(t, name) })
 }
 
-func unquantified(prop *expr.Term) *expr.Term {
-	for prop.Op() == expr.OpForAll {
-		prop = prop.Body()
-	}
-	return prop
-}
-
 // between puts x between those of the ends that are finite.
 func between(lower, x, upper *expr.Term, below func(a, b *expr.Term) *expr.Term) []*expr.Term {
 	var props []*expr.Term

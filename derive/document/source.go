@@ -26,12 +26,6 @@ type Span struct {
 // String returns file:line:column.
 func (s Span) String() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column) }
 
-// Through returns the span from the start of s to the end of last.
-func (s Span) Through(last Span) Span {
-	s.EndLine, s.EndColumn, s.End = last.EndLine, last.EndColumn, last.End
-	return s
-}
-
 // A Source is one file.
 type Source struct {
 	Name string

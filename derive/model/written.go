@@ -105,10 +105,7 @@ func (b builder) support(found check.Result, goal density.Goal, d *density.Densi
 // stepByStep rests a result on the theorems of its steps alone, under all that they assume of the parameters.
 func (b builder) stepByStep(found check.Result, value *expr.Term, d *density.Density, subscripts []string) ([]Case, error) {
 	c, scope := Case{Value: value}, b.prover.Scope(d.Ranges...)
-	for i, step := range b.Steps {
-		if !b.restsOn(found.Steps, i) {
-			continue
-		}
+	for _, step := range b.withUses(found.Steps) {
 		for _, theorem := range step.Theorems {
 			c.Theorems = append(c.Theorems, theorem)
 			for _, p := range hypotheses(theorem) {
@@ -131,18 +128,18 @@ func hypotheses(theorem *rules.Theorem) []*expr.Term {
 	return expr.Conjuncts(density.Labelled(expr.And(slices.Concat(theorem.Given(), theorem.Conditions())...)))
 }
 
-// restsOn reports whether step is among steps or those that they use.
-func (b builder) restsOn(steps []int, step int) bool {
-	uses := map[int]bool{}
-	for _, i := range steps {
-		uses[i] = true
-	}
-	for i := len(b.Steps) - 1; i > step; i-- {
-		if uses[i] {
-			for _, earlier := range b.Steps[i].Uses {
-				uses[earlier] = true
-			}
+// withUses lists steps and all that they use, in the document's order.
+func (b builder) withUses(steps []int) (all []check.Step) {
+	used := map[int]bool{}
+	for queue := slices.Clone(steps); len(queue) > 0; queue = queue[1:] {
+		if !used[queue[0]] {
+			used[queue[0]], queue = true, append(queue, b.Steps[queue[0]].Uses...)
 		}
 	}
-	return uses[step]
+	for i, step := range b.Steps {
+		if used[i] {
+			all = append(all, step)
+		}
+	}
+	return all
 }

@@ -126,9 +126,9 @@ func (c *curve) mean() (float64, bool) {
 	bound := func(x float64) *expr.Term {
 		switch {
 		case math.IsInf(x, 1):
-			return expr.New(expr.OpInf, "")
+			return expr.Inf
 		case math.IsInf(x, -1):
-			return expr.Neg(expr.New(expr.OpInf, ""))
+			return expr.Neg(expr.Inf)
 		}
 		return expr.Num(new(big.Rat).SetFloat64(x))
 	}

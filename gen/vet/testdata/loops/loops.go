@@ -1,6 +1,9 @@
 package loops
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 //ergo:formula \frac{1}{N} \sum_{n=1}^N x_n
 func mean(xs []float64) (m float64) {
@@ -385,4 +388,13 @@ func table(x float64) (y float64) {
 		y = y*x + c
 	}
 	return
+}
+
+//ergo:formula \log \sum_{k=1}^K e^{x_k}
+func shiftedByMax(x []float64) float64 {
+	m, s := slices.Max(x), 0.0
+	for _, v := range x {
+		s += math.Exp(v - m)
+	}
+	return m + math.Log(s)
 }
