@@ -80,6 +80,7 @@ var results = []struct{ source, goal, want string }{
 	{"Poisson", "mle", "(∑ᵢ₌₁^N xᵢ)/N if ∑ᵢ₌₁^N xᵢ > 0; 0 if ∑ᵢ₌₁^N xᵢ ≤ 0"},
 	{"Uniform", "mle", "xₘᵢₙ if xₘᵢₙ < xₘₐₓ | xₘₐₓ if xₘᵢₙ < xₘₐₓ"},
 	{`l e^{-l (x-m)}; x > m; l > 0`, "mle", "xₘᵢₙ | N/(∑ᵢ₌₁^N xᵢ − N xₘᵢₙ) if N xₘᵢₙ < ∑ᵢ₌₁^N xᵢ"},
+	{`\sqrt{\frac{c}{2\pi}} (x-m)^{-3/2} e^{-c/(2(x-m))}; x > m; c > 0`, "mle", "N/(2∑ᵢ₌₁^N 1/(2(xᵢ − m))) if ∑ᵢ₌₁^N 1/(2(xᵢ − m)) > 0"},
 	{"Dirichlet", "mode", "(αⱼ − 1)/(∑ₖ₌₁^K (αₖ − 1)) if ∀k (αₖ ≥ 1) and ∑ₖ₌₁^K (αₖ − 1) > 0"},
 	{"Poisson under Gamma", "posterior", "α + x | β + 1"},
 	{"Geometric under Beta", "sample-posterior", "N + α | ∑ᵢ₌₁^N xᵢ + β − N"},

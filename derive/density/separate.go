@@ -97,7 +97,11 @@ func (s separator) split(t *expr.Term) []summand {
 	case expr.OpMul:
 		return s.product(mapped(t.Args(), s.split))
 	case expr.OpDiv:
-		if below := s.split(t.Arg(1)); len(below) == 1 {
+		below := s.split(t.Arg(1))
+		if len(below) > 1 && mentionsAny(t.Arg(0), s.apart) && !mentionsAny(t.Arg(1), s.apart) {
+			below = []summand{{expr.One, t.Arg(1)}}
+		}
+		if len(below) == 1 {
 			return mapped(s.split(t.Arg(0)), func(a summand) summand {
 				return summand{quotient(a.coefficient, below[0].coefficient), s.canonical(quotient(a.statistic, below[0].statistic))}
 			})
