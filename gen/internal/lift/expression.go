@@ -344,6 +344,9 @@ func (m *machine) convert(e *ast.CallExpr) value {
 	if is(to, types.IsUnsigned) {
 		m.require(expr.Le(expr.Zero, x), e, "the operand of %s is not negative")
 	}
+	if bits := map[types.BasicKind]int{types.Int32: 31, types.Uint32: 32}[to.Underlying().(*types.Basic).Kind()]; bits > 0 && !types.Identical(to.Underlying(), from.Underlying()) {
+		m.require(expr.And(expr.Le(expr.Int(-1<<bits), x), expr.Lt(x, expr.Int(1<<bits))), e, "the operand of %s fits")
+	}
 	return x
 }
 

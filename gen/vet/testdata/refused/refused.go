@@ -206,3 +206,12 @@ func boxed(n int) float64 {
 	}
 	return 0
 }
+
+//ergo:formula n
+func narrowed(n int64) int32 {
+	return int32(n) // want `operand of int32\(n\) fits`
+}
+
+//ergo:formula n
+//ergo:assume 0 \le n \le 1000
+func narrowedInRange(n int64) int32 { return int32(n) }
