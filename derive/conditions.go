@@ -219,7 +219,15 @@ func (s *search) admit(given, conditions []*expr.Term) error {
 
 // weakest drops the conditions that follow from the hypotheses and the others.
 func weakest(given, conditions []*expr.Term) []*expr.Term {
-	conditions = slices.Clone(conditions)
+	seen := map[uint64]bool{}
+	conditions = slices.DeleteFunc(slices.Clone(conditions), func(c *expr.Term) bool {
+		for depth := 0; c.Op() == expr.OpForAll; depth++ { // the names of its indices make no difference
+			c = c.Body().With(c.Name(), expr.Sym(fmt.Sprint("#", depth)))
+		}
+		repeated := seen[c.Hash()]
+		seen[c.Hash()] = true
+		return repeated
+	})
 	for i := len(conditions) - 1; i >= 0 && len(conditions) > 1 && len(conditions) <= 12; i-- {
 		others := slices.Delete(slices.Clone(conditions), i, i+1)
 		if !conditions[i].Uses(expr.OpIntegral, expr.OpExpect) && rules.NewScope(nil, nil, slices.Concat(given, others)...).Holds(conditions[i]) {

@@ -72,8 +72,6 @@ func (p Prover) Decide(claim *expr.Term, given ...*expr.Term) Result {
 		return Result{Verdict: Wrong, Witness: witness, Message: witness.String()}
 	}
 	switch found := refute.Search(claim, given, refute.Options{Lenient: p.Lenient}); {
-	case found.Rounded && p.Lenient:
-		return Result{Verdict: Plausible, Message: "the decimal is correctly rounded"}
 	case found.Witness != nil:
 		return Result{Verdict: Wrong, Witness: found.Witness, Message: found.Witness.String()}
 	case result.Verdict == Conditional:

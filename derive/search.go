@@ -110,6 +110,11 @@ func (s *search) prove(given []*expr.Term) (*rules.Theorem, error) {
 // states every sign, so there the conditions come first, and are then argued away if they can be.
 func (s *search) persist(given []*expr.Term, first attempt) attempt {
 	stuck := first.stuck()
+	if op := s.claim.Op(); s.Lenient && first.err != nil && (op == expr.OpLt || op == expr.OpLe) && s.claim.Size() > 5 {
+		for _, name := range expr.FreeSymbols(s.claim) { // as in −n/θ² < 0
+			stuck.Wishes = append(stuck.Wishes, expr.Gt(expr.Sym(name), expr.Zero))
+		}
+	}
 	if s.Lenient && len(stuck.Needs)+len(stuck.Wishes) > 0 {
 		if conditional := s.underConditions(given, first); conditional.err == nil {
 			s.steps = min(s.steps, MaxLenientSteps/16)

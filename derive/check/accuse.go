@@ -25,7 +25,7 @@ const (
 // accuse calls l wrong if the evidence allows and a counterexample is found. It reports whether l has its verdict.
 func (c *checker) accuse(l *link, e evidence) bool {
 	r := l.fullest()
-	if r == nil || e == supposed || c.mayBeMisread(r) || l.changesDifferential() || holdsInOtherBase(l, r) {
+	if r == nil || e == supposed || c.mayBeMisread(l, r) {
 		return false
 	}
 	for _, other := range l.readings {
@@ -62,10 +62,10 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	case c.prove(l, r):
 		c.accept(l)
 		return true
-	case result.Outcome == refute.Agrees && !result.Rounded:
+	case result.Outcome == refute.Agrees:
 		r.screen = refute.Agrees
 		return false
-	case result.Rounded || result.Outcome == refute.Differs && isRounded(r.left, r.right):
+	case result.Outcome == refute.Differs && isRounded(r.left, r.right, result.Witness.Point):
 		c.decide(l.step, Claims, derive.Plausible, "the sides agree to the digits shown")
 		return true
 	case result.Outcome != refute.Differs || result.Witness.Undefined != "" && !c.isUndefinedAlone(r, result.Witness, e) || l.isRow() && c.isChoiceOfRoot(l, r):
@@ -131,33 +131,6 @@ func (c *checker) convict(l *link, r *reading, witness *refute.Witness) {
 	c.watch(l)
 }
 
-// mayBeMisread reports whether a reading has the imaginary unit, a name with a property
-// that is not modelled, or both forms of a Greek letter.
-func (c *checker) mayBeMisread(r *reading) bool {
-	atoms := atomsIn(r.claim)
-	for _, atom := range atoms {
-		if letter, ok := strings.CutPrefix(atom, `\var`); ok && slices.Contains(atoms, `\`+letter) || c.kinds[atom].has(cueSpecial) {
-			return true
-		}
-	}
-	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
-}
-
-// changesDifferential reports whether the sides of l have different differentials, whose relation lies in a substitution.
-func (l *link) changesDifferential() bool {
-	var found [2][]string
-	for i := range found {
-		for part := range l.sides[i].term.All() {
-			if isDifferential(part) {
-				found[i] = addNew(found[i], part.String())
-			}
-		}
-	}
-	return len(unshared(found[0], found[1])) > 0
-}
-
-func isDifferential(t *expr.Term) bool { return t.Op() == expr.OpOpaque && t.Name() == `\mathrm{d}` }
-
 // failsOnlyAtZero reports whether a step holds once the counts that are 0 in its counterexample are positive.
 // Authors often deal with that case apart.
 func failsOnlyAtZero(r *reading, witness *refute.Witness) bool {
@@ -168,21 +141,6 @@ func failsOnlyAtZero(r *reading, witness *refute.Witness) bool {
 		}
 	}
 	return len(given) > len(r.lenient) && refute.Search(r.claim, given, models).Outcome == refute.Agrees
-}
-
-// holdsInOtherBase reports whether the sides agree if \log, written without a base, is to base 2 or 10.
-func holdsInOtherBase(l *link, r *reading) bool {
-	if !l.leavesBaseOpen() || !isElementary(r.claim) {
-		return false
-	}
-	return slices.ContainsFunc([]int64{2, 10}, func(base int64) bool {
-		return refute.Search(expr.Rewrite(r.claim, func(t *expr.Term) *expr.Term {
-			if t.Op() == expr.OpLog {
-				return expr.Div(t, expr.Log(expr.Int(base)))
-			}
-			return t
-		}), r.lenient, models).Outcome == refute.Agrees
-	})
 }
 
 // isPlain reports whether a reading leaves no room for an unstated relation among its names.
@@ -230,7 +188,7 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	switch {
 	case m.weak || r.hunch:
 		return false
-	case e == lone && isTrivialAfter(l, m):
+	case e == lone && isTrivialAfter(l, m), l.isRow() && m.edits.parse(l.sides[0], nil).Equal(m.edits.parse(l.sides[1], nil)):
 		return false
 	case len(unshared(callsIn(r.left), callsIn(r.right))) > 0 && (!m.sign || l.left() == l.head) && !l.isRow():
 		return false // unknown functions may be related in any way
@@ -246,6 +204,8 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 		return len(without(atomsIn(mended.left), atomsIn(r.left))) == 0 && len(without(atomsIn(mended.right), atomsIn(r.right))) == 0 || len(gone) == 0
 	case m.from == "" || l.isRow():
 		return len(gone) == 0
+	case c.random[m.from] && !c.random[m.to] && !isCapital(m.to) && r.claim.Uses(expr.OpExpect):
+		return false // it may be the mean
 	case (c.random[m.to] || isCapital(m.to)) && r.left.Has(m.to) != r.right.Has(m.to) && len(gone) == 0,
 		letterOf(m.from) == letterOf(m.to) && (isAccented(m.from) || isAccented(m.to)):
 		return false // a variable, its value and its estimate are often written alike

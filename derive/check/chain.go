@@ -223,6 +223,8 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		return announced
 	case ch.attached || cues.has(cueIf) && !cues.has(cueIdentity) || isSetting(l) && (cues.has(cueSolve) || !isQuantity(head) && !cues.has(cueGives|cueIdentity)):
 		return supposed
+	case last && isName(head) && occursIn(l.right(), head) && c.latest(head) == nil:
+		return supposed // an update, or a fixed point: m = βm + g
 	case isVariable(head):
 		if cues.has(cueLet|cueWhere) || l.right().Size() < 5 {
 			return supposed

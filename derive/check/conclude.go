@@ -5,6 +5,7 @@ import (
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
+	"github.com/ergo/ergo/expr/latex"
 )
 
 // conclude remembers the value that a run of equal sides gives to each quantity in it.
@@ -75,6 +76,9 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	}
 	if value.term.Op() == expr.OpOpaque && !isMatrixFunction(value.term) && isVariable(name.term) {
 		return // a list of members, or a matrix
+	}
+	if value.term.Equal(expr.Sym(latex.Constant)) {
+		return // two constants need not be the same one
 	}
 	if name.term.Op() == expr.OpDeriv && value.term.IsInt(0) && !first.Holds() {
 		return // it is set to zero, and is not zero everywhere

@@ -23,6 +23,10 @@ const (
 	cueDenial   // the formula is shown as false, or as true only in another sense
 	cueDensity
 	cueDiscrete
+	cueIndependent
+	cueDependent
+	cueMean     // the formula after the next word is the mean of a random variable
+	cueVariance // or its variance
 	cueTheorem
 	cueProof
 
@@ -44,6 +48,7 @@ const (
 	cueWith   // explains the formula before, if it comes straight after it
 	cueCopula // joins a name to its kind
 	cueAnd    // joins two names
+	cueOr     // joins two alternatives
 	cueOf     // ends the description of a name
 
 	moods = cueLet | cueWhere | cueIf | cueThen
@@ -76,10 +81,16 @@ var cueWords = []struct {
 		lös* beide_seiten résou* resolv* solução ambos_os_lados
 		解く 解き 解い 方程式 両辺 満た 制約 条件 方程 求解 两边`},
 	{cueDenial, `false wrong incorrect* not_true mistake* erroneous* does_not_hold contradict* absurd falsch faux falso errado
-		modulo mod in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to 近似
+		modulo mod remainder あまり 余り in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to
+		ignor* dropping omitting discarding in_the_sense_of principal_value floating 近似 省く 省い 省き 無視 忽略
 		誤り 間違 成り立たな 矛盾 错误 不成立`},
 	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
 	{cueDiscrete, `discret* diskret* 離散 离散`},
+	{cueIndependent, `independent* iid i.i.d unabhängig* indépendant* independiente* 独立`},
+	{cueDependent, `dependent correlated abhängig* 従属 not_independent not_necessarily_independent conditionally_independent linearly_independent nicht_unabhängig 独立でな 独立では 独立とは 条件付き独立 不独立`},
+	{cueMean, `with_mean has_mean have_mean and_mean common_mean finite_mean unknown_mean with_expectation mit_erwartungswert com_média con_media`},
+	{cueVariance, `with_variance has_variance have_variance and_variance common_variance finite_variance known_variance unknown_variance
+		und_varianz e_variância y_varianza`},
 	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
 	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
 
@@ -102,6 +113,7 @@ var cueWords = []struct {
 	{0, `with_respect with_regard`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
 	{cueAnd, `and und et y e と や 和`},
+	{cueOr, `or oder ou または 又は 或`},
 	{cueOf, `of with in from following that which whose and to for on between の`},
 }
 

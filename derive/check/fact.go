@@ -52,6 +52,8 @@ func keyOf(t *expr.Term) key {
 	switch {
 	case isName(t):
 		return key{op: t.Op(), name: t.Name()}
+	case t.Op() == expr.OpExpect && t.Arg(0).Op() == expr.OpIndex:
+		return key{op: t.Op(), name: t.Arg(0).Name()}
 	case t.Uses(binders...):
 		return key{op: t.Op(), shape: uint64(t.Size())}
 	}
@@ -238,7 +240,7 @@ func (f *fact) bind(variable, t *expr.Term, with expr.Bindings) bool {
 	switch family := familyOf(variable); {
 	case t.Op().IsProposition() || t.Op() == expr.OpList || t.Op() == expr.OpGiven:
 		return false
-	case variable.Equal(t):
+	case variable.Equal(t) || !f.value.Has(variable.Name()) && !f.value.HasFamily(family):
 	case f.value.Has(variable.Name()):
 		with[variable.Name()] = t
 	case isLetter(t):

@@ -107,6 +107,10 @@ func (c *checker) try(l *link, r *reading) {
 		return
 	}
 	l.readings, r.screen = append(l.readings, r), screen(r.trial)
+	// With sums in it, a row is far quicker to compare with the one before than to derive from it.
+	if l.isRow() && r.screen == refute.Agrees && len(l.readings) == 1 && r.claim.Uses(binders...) && c.rearrangesAs(l, r) {
+		return
+	}
 	if !r.doubtful && l.proofs[r.screen] < maxProofs && (r.screen == refute.Agrees || r.screen == refute.Unknown && isWorthTrying(l, r)) {
 		lean := r
 		if r.screen == refute.Agrees && l.proofs[r.screen] == 0 {

@@ -10,7 +10,7 @@ import (
 
 // meanings lists what t may be replaced by: first what the text says of it, then what its notation means.
 func (c *checker) meanings(t *expr.Term) []*fact {
-	facts := c.stated(t)
+	facts := append(c.stated(t), c.independently(t)...)
 	means := func(value *expr.Term) { facts = append(facts, &fact{pattern: t, value: value}) }
 	expect := func(t *expr.Term) *expr.Term { return expr.Call(expr.OpExpect, t) }
 	switch args := t.Args(); {
@@ -48,6 +48,13 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 	case len(args) == 1 && isProbability(t.Name()) && t.Name() != "q" && facts == nil && args[0].Op() == expr.OpSym:
 		if w := c.lawOfFactor(t, args[0].Name()); w != nil {
 			facts = append(facts, &fact{pattern: t, value: w.density, steps: w.steps, guessed: true, hunch: true})
+		}
+	case len(args) == 1 && isProbability(t.Name()) && facts == nil && args[0].Op() == expr.OpEq && isVariable(args[0].Arg(0)):
+		variable, value := args[0].Arg(0), args[0].Arg(1) // Pr(X = k)
+		for _, w := range c.laws[nameOf(variable)] {
+			if e := extentOf(w.variable, c.supportOf(w)); e.whole && w.variable.Equal(variable) && e.mayHave(value) {
+				facts = append(facts, w.fact(t, expr.Replace(w.density, variable, value)))
+			}
 		}
 	case args[len(args)-1].Op() == expr.OpGiven:
 		if !slices.ContainsFunc(facts, func(f *fact) bool { return f.defines && !c.doubts(f) }) {
@@ -166,11 +173,18 @@ func (c *checker) expectations(t *expr.Term) []*fact {
 	return facts
 }
 
+// mayBeRandom reports whether the text makes a variable random, or its form suggests that it is.
+func (c *checker) mayBeRandom(v *expr.Term) bool {
+	name := nameOf(v)
+	return c.random[name] || isCapital(name) && !c.isParameter(name) && c.assumptions[name] == nil && !c.numbers[name] ||
+		slices.ContainsFunc(c.dependencies(v, 3), func(other string) bool { return isAccented(name) || c.random[other] })
+}
+
 // randomVariable is the one random variable of t, if it has only one and that has a law.
 func (c *checker) randomVariable(t *expr.Term) *expr.Term {
 	var found *expr.Term
 	for _, v := range variablesIn(t) {
-		if c.random[nameOf(v)] || isCapital(v.Name()) && !c.isParameter(nameOf(v)) && c.assumptions[nameOf(v)] == nil || c.dependencies(v, 1) != nil && isAccented(v.Name()) {
+		if c.mayBeRandom(v) {
 			if found != nil {
 				return nil
 			}

@@ -16,6 +16,7 @@ type trial struct {
 
 	hunch    bool     // the guess is too slight to accuse on
 	anyReal  []string // the names that the text lets be any real number
+	averaged []string // the names over which its expectations say that they are taken
 	lapsed   bool     // lenient has assumptions that are no longer in force
 	doubtful bool     // it may excuse the step, but not prove it
 	guessed  bool     // something in it comes from custom, and not from the text
@@ -37,9 +38,7 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	for _, f := range r.extra {
 		given = append(given, expr.Eq(f.pattern, f.value))
 	}
-	if isAntiderivative(terms[0], terms[1]) {
-		terms[0], terms[1] = terms[0].Body(), expr.Deriv(terms[1], expr.Sym(terms[0].Name()))
-	}
+	copy(terms, c.slopes(l, terms[0], terms[1]))
 	all := expr.Call(expr.OpList, terms...)
 	t.doubtful = t.doubtful || c.hidesDependence(all)
 	if all = c.inReals(all, t); all == nil {
@@ -52,7 +51,7 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	} else if len(terms) == 4 {
 		given = append(given, expr.Eq(terms[2], terms[3]))
 	}
-	given = append(given, c.randomIn(all)...)
+	given = append(given, c.randomIn(all, t.averaged)...)
 	about := slices.Concat([]*expr.Term{all}, given)
 	for _, s := range l.sides {
 		about = append(about, s.term)
@@ -66,6 +65,9 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	}
 	if t.claim = latex.Relate(t.left, l.relation, t.right); t.claim == nil {
 		return nil
+	}
+	if function := c.levelOf(l); function != nil {
+		t = poseLevel(t, function)
 	}
 	t.anyReal = c.anyReal(t)
 	t.lenient = favourable(t.lenient, t.claim, t.anyReal...)
@@ -99,7 +101,7 @@ func (c *checker) hidesDependence(t *expr.Term) bool {
 	var visit func(t *expr.Term, bound []string) bool
 	visit = func(t *expr.Term, bound []string) bool {
 		if t.Op() == expr.OpDeriv {
-			walk(t.Body(), append(slices.Clip(bound), nameOf(t.Arg(1))), visit)
+			walk(c.withoutData(t.Body(), t.Arg(1)), append(slices.Clip(bound), nameOf(t.Arg(1))), visit)
 			return false
 		}
 		if len(bound) > 0 && isVariable(t) && isFreeName(t, bound) {
@@ -111,6 +113,17 @@ func (c *checker) hidesDependence(t *expr.Term) bool {
 		walk(t, nil, visit)
 	}
 	return hides
+}
+
+// withoutData leaves out of a function of a parameter the observations, which a model such as
+// yᵢ = μ + εᵢ ties to the parameter through random errors. They stay fixed when it varies.
+func (c *checker) withoutData(body, parameter *expr.Term) *expr.Term {
+	return expr.Rewrite(body, func(t *expr.Term) *expr.Term {
+		if t.Op() == expr.OpIndex && occursIn(body, parameter) && slices.ContainsFunc(c.dependencies(t, 1), func(name string) bool { return c.random[name] }) {
+			return expr.Zero
+		}
+		return t
+	})
 }
 
 // dependencies lists the names in the definition of a variable, and in theirs down to a depth.

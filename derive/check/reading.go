@@ -28,10 +28,11 @@ type reading struct {
 	usual    bool       // each name has its latest meaning, or none
 
 	*trial
-	screen   refute.Outcome
-	searched *refute.Result
-	partly   bool // it holds at some points, and may need a range that the text leaves unsaid
-	tried    bool // by the prover
+	screen     refute.Outcome
+	searched   *refute.Result
+	partly     bool // it holds at some points, and may need a range that the text leaves unsaid
+	tried      bool // by the prover
+	rearranged bool // tried as a multiple of the row before
 }
 
 // readings yields the ways to take a link. The usual ones come first, from the

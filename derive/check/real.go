@@ -15,7 +15,7 @@ func (c *checker) inReals(t *expr.Term, in *trial) *expr.Term {
 		return t
 	}
 	whole := t
-	t = expr.Rewrite(sameExpectation(t), func(t *expr.Term) *expr.Term {
+	t = expr.Rewrite(sameExpectation(t, in), func(t *expr.Term) *expr.Term {
 		switch t.Op() {
 		case expr.OpSum, expr.OpProd, expr.OpIntegral:
 			if t.Arg(1).Uses(expr.OpBlank, expr.OpOpaque) || t.Arg(2).Uses(expr.OpBlank, expr.OpOpaque) {
@@ -111,7 +111,7 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 }
 
 // sameExpectation makes plain expectations of those with a subscript, if t has only the one kind.
-func sameExpectation(t *expr.Term) *expr.Term {
+func sameExpectation(t *expr.Term, in *trial) *expr.Term {
 	if !t.Uses(expr.OpApply) || t.Uses(expr.OpExpect) {
 		return t
 	}
@@ -124,6 +124,11 @@ func sameExpectation(t *expr.Term) *expr.Term {
 	if len(names) != 1 || !strings.HasPrefix(names[0], latex.Expectation+"_") {
 		return t
 	}
+	label := strings.TrimPrefix(names[0], latex.Expectation+"_")
+	if density, err := (latex.Env{Guess: true}).Parse(label); err == nil && density.Op() == expr.OpApply && isProbability(density.Name()) {
+		before, _ := barred(density)
+		in.averaged = namesOfArguments(before)
+	}
 	return expr.Rewrite(t, func(t *expr.Term) *expr.Term {
 		if t.Op() == expr.OpApply && t.Name() == names[0] && len(t.Args()) == 1 && t.Arg(0).Op() != expr.OpGiven {
 			return expr.Call(expr.OpExpect, t.Arg(0))
@@ -133,8 +138,8 @@ func sameExpectation(t *expr.Term) *expr.Term {
 }
 
 // randomIn declares the random variables of t. A name in an expectation is constant
-// only if the text never says otherwise and t also has it outside one.
-func (c *checker) randomIn(t *expr.Term) []*expr.Term {
+// only if the text never says otherwise and t also has it outside one, or if it has no tie to the names averaged over.
+func (c *checker) randomIn(t *expr.Term, averaged []string) []*expr.Term {
 	if !t.Uses(expr.OpExpect) {
 		return nil
 	}
@@ -148,8 +153,12 @@ func (c *checker) randomIn(t *expr.Term) []*expr.Term {
 	}))
 	var props []*expr.Term
 	for _, v := range variablesIn(expr.Call(expr.OpList, inside...)) {
-		isRandom := func(name string) bool { return c.random[name] }
-		if name := nameOf(v); c.random[name] || slices.ContainsFunc(c.dependencies(v, 3), isRandom) ||
+		name := nameOf(v)
+		ties := append(c.dependencies(v, 3), name)
+		if averaged != nil && !overlap(ties, averaged) && !isCapital(name) {
+			continue
+		}
+		if overlap(ties, averaged) || slices.ContainsFunc(ties, func(name string) bool { return c.random[name] }) ||
 			!slices.Contains(outside, name) && !c.numbers[name] && !c.isParameter(name) {
 			props = append(props, expr.Call(expr.OpRandom, v))
 		}

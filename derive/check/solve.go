@@ -129,22 +129,27 @@ func (c *checker) solve(ch *chain, l *link) bool {
 // rearranges proves a row that only moves terms and scales them by a number or by the count of a sum.
 // That is an identity, which can be checked where the equation before cannot be solved.
 func (c *checker) rearranges(row *link) bool {
-	if row.fullest() == nil || row.fullest().screen == refute.Differs {
+	r := row.fullest()
+	return r != nil && r.screen != refute.Differs && (c.rearrangesAs(row, row.readings[0]) || c.rearrangesAs(row, r))
+}
+
+// rearrangesAs tries that in one reading, once.
+func (c *checker) rearrangesAs(row *link, r *reading) bool {
+	if r.rearranged {
 		return false
 	}
+	r.rearranged = true
 	scales := []*expr.Term{expr.One, expr.Two, expr.Half}
-	for part := range row.fullest().claim.All() {
+	for part := range r.claim.All() {
 		if part.Op() == expr.OpSum && part.Arg(2).Op() == expr.OpSym && len(scales) == 3 {
 			scales = append(scales, expr.Div(expr.One, part.Arg(2)), expr.Div(expr.Half, part.Arg(2)))
 		}
 	}
-	for _, r := range slices.Compact([]*reading{row.readings[0], row.fullest()}) {
-		for _, scale := range scales {
-			for _, multiple := range []*expr.Term{scale, expr.Neg(scale)} {
-				moved := &reading{facts: r.facts, multiple: multiple, screen: refute.Agrees}
-				if moved.trial = c.pose(row, moved, nil); moved.trial != nil && screen(moved.trial) == refute.Agrees {
-					return c.prove(row, moved)
-				}
+	for _, scale := range scales {
+		for _, multiple := range []*expr.Term{scale, expr.Neg(scale)} {
+			moved := &reading{facts: r.facts, multiple: multiple, screen: refute.Agrees}
+			if moved.trial = c.pose(row, moved, nil); moved.trial != nil && screen(moved.trial) == refute.Agrees {
+				return c.prove(row, moved)
 			}
 		}
 	}

@@ -65,7 +65,30 @@ func (f *formula) read(report *Report) []string {
 		s.makeSteps(report)
 		f.statements = append(f.statements, s)
 	}
+	for _, s := range f.statements {
+		s.noteOtherSense()
+	}
 	return parsed.Labels
+}
+
+// noteOtherSense finds the equations with numbers that are meant in another sense:
+// 3 : 1 = 6 : 2, 1 km = 1000 m, 17 ÷ 5 = 3 remainder 2, and each of x = 0 or x = 1.
+func (s *statement) noteOtherSense() {
+	s.cues |= cuesOf(s.Remark) & cueDenial
+	if last := s.sides[len(s.sides)-1].term; last == nil || !isClosed(last) {
+		return
+	}
+	switch next := s.next; {
+	case next == nil:
+	case len(next.Signs) == 0 && strings.HasPrefix(strings.TrimSpace(s.formula.piece.Text[s.Span.End:]), ":"):
+		s.cues |= cueDenial
+	case len(next.Signs) == 0:
+		s.cues |= cuesOf(next.Words) & cueDenial
+	case next.Words != "" && next.Sides[0].Text == "":
+		next.cues |= cueDenial
+	case (cuesOf(next.Words).has(cueOr) || next.Link != nil && next.Link.Relation == `\lor`) && next.sides[0].term.Equal(s.sides[0].term):
+		s.cues, next.cues = s.cues|cueDenial, next.cues|cueDenial
+	}
 }
 
 func isQuantityStatement(s *statement) bool {

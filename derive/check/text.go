@@ -74,7 +74,7 @@ func readText(doc *document.Document, report *Report) *text {
 			for _, label := range append(f.read(report), f.piece.Label) {
 				t.labels[label] = f
 			}
-			env.Names = t.declare(i, env.Names)
+			env.Names, env.Variables = t.declare(i, env.Names), f.integrated(env.Variables)
 		}
 	}
 	for _, f := range waiting {
@@ -85,6 +85,20 @@ func readText(doc *document.Document, report *Report) *text {
 	t.findLengths()
 	t.schedule()
 	return t
+}
+
+// integrated puts the variables of the formula's integrals before the last few of earlier ones.
+func (f *formula) integrated(variables []string) []string {
+	for _, s := range f.statements {
+		for _, side := range s.sides {
+			for part := range side.orZero().All() {
+				if part.Op() == expr.OpIntegral {
+					variables = addNew([]string{part.Name()}, variables[:min(len(variables), 2)]...)
+				}
+			}
+		}
+	}
+	return variables
 }
 
 // gather lists the formulas with their prose, and finds the paragraphs, sections and theorems.

@@ -21,6 +21,10 @@ func tidy(t *expr.Term) *expr.Term {
 			if isLabel {
 				return expr.Index(t.Name()+"^{["+label+"]}", t.Arg(0).Args()...)
 			}
+		case t.Op() == expr.OpExp && isLimiting(t.Arg(0)), t.Op() == expr.OpDiv && isLimiting(t.Arg(1)) && !t.Arg(0).Uses(expr.OpInf):
+			// e^(−λ∞) and 1/∞ are limits.
+			far := expr.Fresh("t", t)
+			return expr.Limit(far, expr.Inf, 0, expr.Replace(t, expr.Inf, expr.Sym(far)))
 		case t.Op() == expr.OpIntegral:
 			return expr.Integral(t.Name(), plainLimit(t.Arg(1)), plainLimit(t.Arg(2)), t.Body())
 		case t.Op() == expr.OpMul && t.Uses(expr.OpOpaque):
@@ -46,6 +50,12 @@ func tidy(t *expr.Term) *expr.Term {
 		}
 		return t
 	})
+}
+
+// isLimiting reports whether t has ∞ just once, and as an operand of arithmetic.
+func isLimiting(t *expr.Term) bool {
+	infinite := slices.DeleteFunc(slices.Collect(t.All()), func(part *expr.Term) bool { return part.Op() != expr.OpInf })
+	return len(infinite) == 1 && !t.Uses(binders...) && !t.Uses(expr.OpApply, expr.OpIndex, expr.OpOpaque)
 }
 
 // plainLimit reads a limit such as (−∞ − μ)/σ, which a substitution leaves behind, as −∞.

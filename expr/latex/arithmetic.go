@@ -243,6 +243,8 @@ func (p *parser) raised(base *expr.Term, sup []token) *expr.Term {
 		return base
 	case p.isTranspose(sup, base):
 		return opaque(Transpose, base)
+	case len(sup) == 1 && sup[0].text == `\circ` && base.Op() == expr.OpNum:
+		return expr.Div(expr.Mul(base, expr.Pi), expr.Int(180))
 	case len(sup) == 1 && (sup[0].kind == kindTimes || sup[0].kind == kindSign || sup[0].text == `\dagger`):
 		return opaque("^"+sup[0].text, base)
 	}

@@ -123,10 +123,10 @@ func (p *parser) productEnd(index string) func() bool {
 		}
 	}
 	return func() bool {
-		if last < 0 || p.pos <= last || p.peek().kind != kindTimes && !p.startsFactor() {
+		if p.pos <= last || p.peek().kind != kindTimes && !p.startsFactor() {
 			return false
 		}
-		last = -1
+		last = len(p.tokens)
 		bracketed := p.tokens[start].kind == kindOpen && next(p.tokens, start) == p.pos
 		return p.choose(OperatorReach, `\prod`, anotherFollows || p.env.Guess && (bracketed || p.peek().kind == kindTimes))
 	}
@@ -361,8 +361,8 @@ func (p *parser) impliedVariable(body *expr.Term, ends ...*expr.Term) string {
 			argued = append(argued, part.Arg(0).Name())
 		}
 	}
-	for _, name := range slices.Concat(p.source.scan().integrated, []string{p.env.Variable}, argued) {
-		if name != "" && body.Has(name) {
+	for _, name := range slices.Concat(p.source.scan().integrated, p.env.Variables, argued) {
+		if body.Has(name) {
 			return name
 		}
 	}

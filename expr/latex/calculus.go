@@ -96,6 +96,9 @@ func (p *parser) integral(count int) *expr.Term {
 		if d.squared && !(from.IsInt(0) && expr.Infinity(to) > 0) && from != expr.Blank {
 			p.cannot("cannot read an integral in the square of %s between these bounds", d.name)
 		}
+		if len(s.sub) > 2 && s.sub[1].text == "=" && count == 1 && s.sub[0].text != d.name {
+			p.cannot("cannot read bounds on %s for an integral in %s", s.sub[0].text, d.name)
+		}
 		if d.inner != nil {
 			body = expr.Mul(body, expr.Deriv(d.inner, expr.Sym(d.name)))
 		}

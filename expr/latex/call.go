@@ -142,6 +142,8 @@ func (p *parser) call(n name, role Role, start int) *expr.Term {
 		t = p.expectation(nil, args)
 	case statistic != "":
 		t = apply(statistic+strings.TrimPrefix(n.text, n.letter), n.subscripts, args)
+	case spell(n.exponent) == "-1" && (isErrorFunction(n) || n.letter == `\psi`):
+		return apply(n.text+scriptText("^", n.exponent), n.subscripts, args)
 	case n.text == `\Gamma` && n.subscripts == nil && len(args) != 2:
 		t = expr.Gamma(p.only(args, n.text, start))
 	case n.text == `\Gamma'` && plain && len(args) == 1:

@@ -64,10 +64,19 @@ func (t *tidier) font(command string, raw []token, whole token) {
 	default:
 		if e := t.words.words[`\`+name]; e.kind == kindFunction || e.text == `\lim` {
 			replace(e.kind, e.text)
+		} else if isConstantWord(name) {
+			replace(kindWord, Constant)
 		} else {
 			replace(kindWord, `\mathrm{`+name+"}")
 		}
 	}
+}
+
+// Constant is the name of the word in "+ const.", however it was spelt.
+const Constant = `\mathrm{const}`
+
+func isConstantWord(word string) bool {
+	return among(strings.ToLower(strings.Trim(word, ". ")), "const", "constant", "constants", "constante", "konst", "定数", "常数")
 }
 
 // isPlainWord reports whether tokens are Latin letters, perhaps with digits, hyphens and full stops after the first.
@@ -110,6 +119,10 @@ func Plain(name string) string {
 func (t *tidier) text(command string, raw []token, whole token) {
 	if len(raw) > 0 && t.isFontSwitch(raw[0].text) {
 		t.font(t.words.words[raw[0].text].text, raw[1:], whole)
+		return
+	}
+	if isConstantWord(words(raw)) && among(t.last().kind, kindSign, kindRelation) {
+		t.emit(kindWord, Constant, whole)
 		return
 	}
 	isName := len(raw) > 0 && !isLinkWord(words(raw)) && !slices.ContainsFunc(raw, func(t token) bool {

@@ -72,8 +72,8 @@ type Env struct {
 	// Names gives roles to names as terms spell them: f, \phi, \hat{y}, f_X, \mathrm{Beta}.
 	// A name with primes or subscripts that is not listed has the role of its letter.
 	Names map[string]Role
-	// Variable is the one meant by (…)' and [F]_a^b where the formula does not show it.
-	Variable string
+	// Variables are those that (…)' and [F]_a^b may mean where the formula does not show it, the likeliest first.
+	Variables []string
 	// Guess makes Parse and Assumptions go by authors' habits, as Formula always does:
 	// f(x) is then a call, x^T a transpose, and the x of \sigma_x a label.
 	Guess bool

@@ -173,7 +173,7 @@ func (p *parser) subscripts(sub []token) []*expr.Term {
 		return []*expr.Term{p.value(sub)}
 	case letters > 2 && (spell(sub) == "min" || slices.ContainsFunc(sub, func(t token) bool { return !p.isSurelyIndex(t.text) })):
 		return nil
-	case len(sub) == 2 && letters == 1 && sub[0].text == "2" && p.choose(ScriptMeaning, "2", strings.Contains("nkm", sub[1].text)):
+	case len(sub) == 2 && letters == 1 && sub[0].text == "2" && p.choose(ScriptMeaning, "2", strings.Contains("nkm", sub[1].text) && !p.source.scan().hasPairs):
 		return []*expr.Term{p.value(sub)}
 	}
 	indices := make([]*expr.Term, len(sub))
@@ -313,6 +313,10 @@ func (p *parser) bareWord() *expr.Term {
 		err := errorAt(spanOf(letters), Malformed, `%s lacks its backslash: did you mean \%s?`, word, word)
 		err.Suggestion = `\` + word
 		panic(err)
+	}
+	if isConstantWord(word) && p.env.Guess {
+		p.pos += length
+		return expr.Sym(Constant)
 	}
 	bareArgument := after.has(afterBlank|afterSpace) && after.isName() || after.kind == kindCommand
 	e := vocabulary().words[`\`+word]

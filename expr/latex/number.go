@@ -129,8 +129,10 @@ func (p *parser) scientific() *expr.Term {
 // quantity reads a number. In a document, one before a proper fraction may be a mixed number.
 func (p *parser) quantity() *expr.Term {
 	n := p.number()
-	if p.accept(`\%`) {
-		return expr.Div(n, expr.Int(100))
+	if n.Op() == expr.OpNum && p.accept(`\%`) {
+		_, places, _ := strings.Cut(n.Name(), ".")
+		share := new(big.Rat).Quo(n.Rat(), big.NewRat(100, 1))
+		return expr.Decimal(share, share.FloatString(len(places)+2)) // it may be rounded, as any decimal may
 	}
 	if exponent := p.scientific(); exponent != nil {
 		return expr.Mul(n, expr.Pow(expr.Int(10), exponent))

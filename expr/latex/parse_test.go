@@ -99,7 +99,7 @@ func TestSpellings(t *testing.T) {
 		\iint u v \, du \, dv ⟶ \int \int u v \, du \, dv
 		\frac{\partial^2 w}{\partial a \partial b} ⟶ \frac{\partial}{\partial a} \frac{\partial}{\partial b} w
 		\frac{\partial}{\partial s^2} w ⟶ \frac{\frac{d}{ds} w}{2 s}
-		\partial^2 w / \partial a^2 + 7\% ⟶ \frac{\partial^2}{\partial a^2} w + 7/100
+		\partial^2 w / \partial a^2 + 7\% ⟶ \frac{\partial^2}{\partial a^2} w + 0.07
 		\int_0^\infty s \, ds^2 ⟶ \int_0^\infty s \frac{d}{ds} s^2 \, ds
 		(y^3)'' ⟶ \frac{d^2}{dy^2} y^3
 		\frac{d}{d + 1} ⟶ d/(d + 1)

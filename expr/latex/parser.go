@@ -34,6 +34,7 @@ type source struct {
 	tokens     []token
 	scanned    sync.Once
 	indices    map[string]bool // the letters in the scripts of sums and products
+	hasPairs   bool            // some subscript is a row and a column, as 21 and 1k are
 	integrated []string        // the variables of differentials
 }
 
@@ -44,6 +45,8 @@ func (s *source) scan() *source {
 			switch t := &s.tokens[i]; {
 			case t.text == "d" && s.tokens[i+1].kind == kindLetter && !slices.Contains(s.integrated, s.tokens[i+1].text):
 				s.integrated = append(s.integrated, s.tokens[i+1].text)
+			case t.text == "_" && s.tokens[i+1].partner == 3 && s.tokens[i+2].kind == kindDigit:
+				s.hasPairs = s.hasPairs || spell(s.tokens[i+2:i+4]) == "21" || s.tokens[i+2].text == "1" && s.tokens[i+3].kind == kindLetter
 			case t.text == `\sum` || t.text == `\prod`:
 				for i+2 < len(s.tokens) && s.tokens[i+1].kind == kindScript {
 					end := next(s.tokens, i+2)

@@ -173,7 +173,7 @@ func (e *evaluator[N]) difference(body, x *expr.Term) N {
 		return e.unknown()
 	}
 	e.estimated = true
-	here, shift := e.variable(x), int64(e.goal/3)
+	here, shift := e.symbol(x.Name()), int64(e.goal/3)
 	goal := e.goal
 	e.goal = min(goal*4/3, float64(e.bits)-12)
 	slope := func(shift int64) N {

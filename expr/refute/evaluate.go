@@ -199,8 +199,10 @@ func (e *evaluator[N]) operate(t *expr.Term) N {
 		return e.rat(t.Rat(), e.bits)
 	case expr.OpPi:
 		return e.pi(e.bits)
-	case expr.OpSym, expr.OpIndex:
-		return e.variable(t)
+	case expr.OpSym:
+		return e.symbol(t.Name())
+	case expr.OpIndex:
+		return e.member(t)
 	case expr.OpAdd, expr.OpMul:
 		return e.fold(t)
 	case expr.OpLog:
@@ -234,16 +236,23 @@ func (e *evaluator[N]) checked(v N) N {
 	return v
 }
 
-func (e *evaluator[N]) variable(t *expr.Term) N {
+func (e *evaluator[N]) symbol(name string) N {
+	for i := len(e.bound) - 1; i >= 0; i-- {
+		if b := &e.bound[i]; b.members == nil && b.name == name {
+			return b.value
+		}
+	}
+	return e.free(variable{name: name}, e.bits)
+}
+
+func (e *evaluator[N]) member(t *expr.Term) N {
 	v, ok := e.locate(t)
 	if !ok {
 		return e.unknown()
 	}
 	for i := len(e.bound) - 1; i >= 0; i-- {
 		switch b := &e.bound[i]; {
-		case b.name != v.name || (b.members == nil) != (v.rank == 0):
-		case v.rank == 0:
-			return b.value
+		case b.members == nil || b.name != v.name:
 		case v.rank == 1 && 1 <= v.subscripts[0] && int(v.subscripts[0]) <= len(b.members):
 			return b.members[v.subscripts[0]-1]
 		default:
@@ -253,7 +262,7 @@ func (e *evaluator[N]) variable(t *expr.Term) N {
 	return e.free(v, e.bits)
 }
 
-// locate evaluates the subscripts of a symbol or a member.
+// locate evaluates the subscripts of a member.
 func (e *evaluator[N]) locate(t *expr.Term) (variable, bool) {
 	v := variable{name: t.Name(), rank: len(t.Args())}
 	if v.rank > len(v.subscripts) {

@@ -3,7 +3,6 @@ package refute
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/ball"
@@ -121,33 +120,4 @@ func witness(p Point, j judgement[ball.Ball]) *Witness {
 		}
 	}
 	return w
-}
-
-// isRounded reports whether the gap in a false equation is within half a unit in the last place of a
-// decimal that is one side, or that has three digits or more and is a factor of one side.
-func isRounded(j judgement[ball.Ball]) bool {
-	unsigned := func(t *expr.Term) *expr.Term {
-		for t.Op() == expr.OpNeg {
-			t = t.Arg(0)
-		}
-		return t
-	}
-	for i, side := range j.claim.Args() {
-		factors := expr.Operands(expr.OpMul, unsigned(side))
-		for _, factor := range factors {
-			factor = unsigned(factor)
-			whole, places, isDecimal := strings.Cut(factor.Name(), ".")
-			if factor.Op() != expr.OpNum || !isDecimal || len(factors) > 1 && len(strings.TrimLeft(whole+places, "0")) < 3 {
-				continue
-			}
-			half := ball.FromInt(10, 64).PowInt(-int64(len(places))).Div(ball.FromInt(2, 64))
-			if len(factors) > 1 {
-				half = half.Mul(j.sides[i]).Div(ball.FromRat(factor.Rat(), 64))
-			}
-			if half.Finite() && signOf(j.gap.Abs().Sub(half.Abs())) <= 0 {
-				return true
-			}
-		}
-	}
-	return false
 }

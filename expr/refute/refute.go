@@ -56,7 +56,6 @@ type Options struct {
 type Result struct {
 	Outcome Outcome
 	Witness *Witness // set if the outcome is Differs
-	Rounded bool     // the sides differ, but only because a decimal in one is correctly rounded
 	Agreed  int      // how many points satisfied the claim
 }
 

@@ -241,7 +241,6 @@ func (s *search) magnify() bool {
 
 func (s *search) accept(p Point, j judgement[ball.Ball]) bool {
 	s.result.Outcome, s.result.Witness = Differs, witness(p, j)
-	s.result.Rounded = j.status == fails && j.claim.Op() == expr.OpEq && isRounded(j)
 	return true
 }
 

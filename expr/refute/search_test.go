@@ -86,17 +86,6 @@ func TestLenientSearchAllowsForUnstatedConditions(t *testing.T) {
 	}
 }
 
-func TestRoundedDecimalsAreRecognised(t *testing.T) {
-	for line, want := range map[string]bool{
-		`\sqrt{2} = 1.414`: true, `0.67 = \frac{2}{3}`: true, `\ln \frac{1}{2} = -0.693`: true, `e^{10} = 2.203 \times 10^4`: true,
-		`\sqrt{2} = 1.415`: false, `\frac{2}{3} = 0.66`: false, `0.5 \cdot 100 = 52`: false, `\frac{7}{3} = 2`: false,
-	} {
-		result := searchLine(t, line, Options{})
-		assert.Equal(t, Differs, result.Outcome, line)
-		assert.Equal(t, want, result.Rounded, line)
-	}
-}
-
 func TestUninterpretedTermsAreModelledOnlyOnRequest(t *testing.T) {
 	x := expr.Sym("x")
 	mean := func(t *expr.Term) *expr.Term { return expr.Call(expr.OpExpect, t) }
