@@ -56,11 +56,14 @@ func flattened(props ...*expr.Term) []*expr.Term {
 	return parts
 }
 
-// entails reports whether p gives q by its form alone: it is q, or a < b where q is a ≤ b or a ≠ b.
+// entails reports whether p gives q by its form alone: it is q, or has a greater number below the same term,
+// or is a < b where q is a ≤ b or a ≠ b.
 func entails(p, q *expr.Term) bool {
 	switch {
 	case p.Op() == expr.OpForAll && q.Op() == expr.OpForAll:
 		return entails(p.Body().With(p.Name(), expr.Sym(q.Name())), q.Body())
+	case isOrder(p) && isOrder(q) && p.Arg(1).Equal(q.Arg(1)) && p.Arg(0).Op() == expr.OpNum && q.Arg(0).Op() == expr.OpNum && !p.Arg(0).Equal(q.Arg(0)):
+		return p.Arg(0).Rat().Cmp(q.Arg(0).Rat()) > 0
 	case p.Op() == expr.OpLt:
 		a, b := p.Arg(0), p.Arg(1)
 		return slices.ContainsFunc([]*expr.Term{p, expr.Le(a, b), expr.Ne(a, b), expr.Ne(b, a)}, q.Equal)

@@ -13,7 +13,7 @@ import (
 )
 
 // A logDensity is the three ways to a log-density: a method, a one-shot function and a batch.
-// The first two try the quick attempts of the main case, and leave all else to one more function.
+// The method tries the quick attempts of the main case, and the function the first. They leave all else to one more function.
 type logDensity struct {
 	*distribution
 	formula *formula    // the main case and then the edges, given the support
@@ -80,7 +80,8 @@ func (l *logDensity) declare() {
 	}
 	w := f.writer(l.hoisted)
 	w.variables = l.kept
-	l.source.declare(measured.describe(doc.say("%s", text)).axioms(l.Axioms), head.Float64().Block(l.quick(w, tests, l.inside, nil)...))
+	quick, _ := partition(l.hoisted.Attempts, func(a lower.Attempt) bool { return !a.Refined })
+	l.source.declare(measured.describe(doc.say("%s", text)).axioms(l.Axioms), head.Float64().Block(l.try(w, quick, tests, l.inside), l.callRest(f)))
 	f.record(l.name, "LogProb", l.formula)
 
 	l.declareProb()
@@ -90,18 +91,27 @@ func (l *logDensity) declare() {
 	l.test(measured)
 }
 
-// quick tries the quick attempts where the tests pass and props hold, and then calls the function for the rest.
-func (l *logDensity) quick(w planWriter, tests []operand, props []*expr.Term, setup []lower.Stmt) []jen.Code {
-	rest := jen.Return(jen.Id(l.rest).Call(w.inputs(l.arguments())...))
-	attempts, _ := quickAndRefined(w.plan)
-	if len(attempts) == 0 {
-		return []jen.Code{rest}
+// try returns the value of one of attempts, if the tests pass and props hold. It does not test that an input is finite if they all do.
+func (l *logDensity) try(w planWriter, attempts []lower.Attempt, tests []operand, props []*expr.Term) jen.Code {
+	if len(attempts) == 0 || attempts[0].Refined {
+		return jen.Null()
 	}
 	if len(l.Variable.Shape) > 0 {
 		tests = append(tests, binary(atom(jen.Len(w.input(l.Variable))), token.EQL, l.width(w.frame)))
 	}
-	tests = append(tests, w.tests(props)...)
-	return []jen.Code{jen.If(joined(token.LAND, tests)).Block(append(w.statements(setup), w.attempts(attempts, false)...)...), rest}
+	for _, v := range l.arguments() {
+		if !slices.ContainsFunc(attempts, func(a lower.Attempt) bool { return !a.Declines(v) }) {
+			props = slices.DeleteFunc(slices.Clone(props), about(v, expr.Defined).Equal)
+		}
+	}
+	if tests = append(tests, w.tests(props)...); len(tests) == 0 {
+		return lines(w.attempts(attempts, false))
+	}
+	return jen.If(joined(token.LAND, tests)).Block(w.attempts(attempts, false)...)
+}
+
+func (l *logDensity) callRest(f *frame) jen.Code {
+	return jen.Return(jen.Id(l.rest).Call(f.inputs(l.arguments())...))
 }
 
 // width is the length of a vector outcome, which a parameter fixes.
@@ -129,17 +139,24 @@ func (l *logDensity) function(name string) (*frame, *jen.Statement) {
 
 func (l *logDensity) declareOneShot() {
 	f, head := l.function(l.oneShot)
-	body := []jen.Code{f.bail(f.shapeFaults(l.Parameters, " "),
-		needed(withFinite(l.Conditions, l.Parameters...), nonempty(l.Parameters), l.Parameters), returnNaN())}
-	for _, v := range l.Parameters {
-		if l.rescaled(v) { // the room stays on the stack, and is cleared only if it is needed
+	known, vars := nonempty(l.Parameters), l.formula.vars
+	valid, main := needed(withFinite(l.Conditions, l.Parameters...), known, vars), slices.Concat(l.steady, l.inside)
+	faults, w := f.shapeFaults(l.Parameters, " "), f.writer(l.formula.plans[0])
+	var body []jen.Code
+	if rescaled, _ := partition(l.Parameters, l.rescaled); len(rescaled) == 0 {
+		// The main case often implies that the parameters are valid, so it comes first.
+		body = []jen.Code{f.bail(faults, nil, returnNaN()),
+			l.try(w, w.plan.Attempts[:1], nil, needed(slices.Concat(valid, main), known, vars)), f.bail(nil, valid, returnNaN())}
+	} else {
+		body = []jen.Code{f.bail(faults, valid, returnNaN())}
+		for _, v := range rescaled { // the room stays on the stack, and is cleared only if it is needed
 			body = append(body, jen.If(jen.Op("!").Add(rtCall("Normalized", f.input(v)))).Block(
 				f.input(v).Op("=").Add(rtCall("Rescaled", jen.Make(jen.Index().Float64(), jen.Lit(0), jen.Lit(128)), f.input(v)))))
 		}
+		body = append(body, l.try(w, w.plan.Attempts[:1], nil, main))
 	}
-	w := f.writer(l.formula.plans[0])
 	l.source.declare(comment{}.say("%s is [%s.LogProb] for parameters that are used once. It is NaN for those that [%s] refuses.", l.oneShot, l.name, l.constructor),
-		head.Block(append(body, l.quick(w, nil, slices.Concat(l.steady, l.inside), w.plan.Setup)...)...))
+		head.Block(append(body, l.callRest(f))...))
 }
 
 func (l *logDensity) declareRest() {
@@ -156,12 +173,12 @@ func (l *logDensity) declareRest() {
 	}
 	body = append(body, l.formula.choose(f, l.formula.test(f), func(i int) []jen.Code {
 		w := f.writer(l.formula.plans[i])
-		if _, refined := quickAndRefined(w.plan); i == 0 && len(refined) > 0 {
-			return w.attempts(refined, true)
+		if i == 0 && len(w.plan.Attempts) > 1 {
+			return w.attempts(w.plan.Attempts[1:], true)
 		}
 		return w.whole()
 	})...)
-	l.source.declare(comment{}.say("%s is the log-density wherever the quick formulas do not apply, or lose digits.", l.rest), head.Block(body...))
+	l.source.declare(comment{}.say("%s is the log-density wherever the first attempt does not apply, or loses digits.", l.rest), head.Block(body...))
 }
 
 func (l *logDensity) support() []*expr.Term {

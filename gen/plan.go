@@ -69,11 +69,6 @@ func lines(statements []jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Separator: "\n"}, statements...)
 }
 
-// quickAndRefined splits the attempts at the one that goes through rt.Refine.
-func quickAndRefined(plan *lower.Plan) (quick, refined []lower.Attempt) {
-	return partition(plan.Attempts, func(a lower.Attempt) bool { return !a.Refined })
-}
-
 func (w planWriter) statements(list []lower.Stmt) []jen.Code {
 	return mapped(list, func(s lower.Stmt) jen.Code {
 		value := w.expression(s.Value)

@@ -65,9 +65,16 @@ func Results(dst []float64, n int) []float64 {
 		return make([]float64, n)
 	}
 	if len(dst) != n {
-		panic(fmt.Sprintf("len(dst) is %d, but the result has %d entries", len(dst), n))
+		panic(lengthError{len(dst), n})
 	}
 	return dst
+}
+
+// A lengthError puts off its formatting, so that [Results] can be inlined.
+type lengthError struct{ got, want int }
+
+func (e lengthError) Error() string {
+	return fmt.Sprintf("len(dst) is %d, but the result has %d entries", e.got, e.want)
 }
 
 // NaNs fills dst with NaN and returns it.

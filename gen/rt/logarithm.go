@@ -38,7 +38,7 @@ func LogOf(x float64) (l Logarithm) {
 	i := (math.Float64bits(x) + 1<<41) >> 42
 	t := math.Float64frombits(i << 42)
 	l, x = octaveTable[i>>10], (x-t)/(x+t)
-	return Logarithm{l.hi + logTable[i&1023].hi, l.lo + logTable[i&1023].lo + 2*x + x*x*(x*(2.0/3))}
+	return Logarithm{l.hi + logTable[i&1023].hi, l.lo + logTable[i&1023].lo + x*(x*x*(2.0/3)+2)}
 }
 
 // LogOfComplement is log(1 − x), for x ≥ 0.

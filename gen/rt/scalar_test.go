@@ -249,6 +249,15 @@ func TestGammaOfAFloat(t *testing.T) {
 	}
 }
 
+func TestLogBetaKeepsWithinItsErrorBound(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	for range scalarDraws {
+		a, b := octaves(-2, 9)(r), octaves(-2, 9)(r)
+		want := exactBall(a).LogGamma().Add(exactBall(b).LogGamma()).Sub(exactBall(a, b).LogGamma())
+		require.True(t, checkBound(t, LogBetaOf(a, b).Fine(), want, Exact(a), Exact(b)))
+	}
+}
+
 func TestLogFactorialMatchesLogGamma(t *testing.T) {
 	for k := 0.0; k < 2048; k += 23 {
 		require.True(t, checkBound(t, LogFactorial(k).Fine(), exactBall(k+1).LogGamma()))
@@ -267,6 +276,7 @@ func TestDoubtfulResultsAreNaN(t *testing.T) {
 		"heavy logarithm":      LogOf(3).TimesCount(1e6).RoundAbsolute(),
 		"multiple of log 0":    LogOf(0).Times(Exact(1e-300).Factor()).RoundAbsolute(),
 		"factorial off table":  LogFactorial(2048).RoundAbsolute(),
+		"log-Beta off table":   LogBetaOf(2000, 48).RoundAbsolute(),
 		"log-Gamma at a pole":  Exact(0).LogGamma().RoundAbsolute(),
 		"cancelled Fine":       Exact(1).Div(Exact(3)).Scale(3).Plus(-1).Round(),
 		"underflowed Fine":     Product(1e-200, 1e-200).Scale(1e300).Round(),

@@ -21,18 +21,13 @@ func (t Tally) Round() float64 { return t.hi + t.lo }
 
 // SumOf is Σ x_k.
 func SumOf(x []float64) Fine {
-	if !hasAVX2 || len(x) < longSlice {
+	if !hasAVX2 || len(x) < 4 {
 		return sumOf(x)
 	}
-	var lanes [12]float64
-	sumAVX2(len(x), &x[0], &lanes[0])
-	sum := sumOf(lanes[:8])
-	sum.err += 0x1p-52 * plainSum(lanes[8:])
-	return sum
+	hi, lo, size := sumAVX2(len(x), &x[0])
+	s := Sum(hi, lo)
+	return Fine{s.hi, s.lo, 0x1p-52 * size}
 }
-
-// longSlice is the length from which it pays to add in vectors.
-const longSlice = 32
 
 // Between reports whether low < x_k < high for every k.
 func Between(x []float64, low, high float64) bool {
@@ -59,10 +54,7 @@ func SumOfLogs(c, x []float64, shift float64) Split {
 	if !hasAVX2 || len(x) < 4 {
 		return sumOfLogs(c, x, shift)
 	}
-	hi, lo, weight, octave := sumOfLogsAVX2(len(x), &c[0], &x[0], &logTable[0].hi, shift)
-	if octave > 1022 {
-		return Split{weight: nan()}
-	}
+	hi, lo, weight := sumOfLogsAVX2(len(x), &c[0], &x[0], &logTable[0].hi, shift)
 	return Split{hi, lo, weight + math.Abs(shift)*float64(len(x))}
 }
 

@@ -2,20 +2,20 @@
 
 package rt
 
-// sumOfLogsAVX2 takes n ≥ 4 terms. It gives the weight of c alone, and the greatest size of an exponent in x.
+// sumOfLogsAVX2 takes n ≥ 4 terms. It gives the weight of c alone, or NaN if an x has no logarithm in the tables.
 //
 //go:noescape
-func sumOfLogsAVX2(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64)
+func sumOfLogsAVX2(n int, c, x, table *float64, shift float64) (hi, lo, weight float64)
 
 // sumOfLogGammasAVX2 takes n ≥ 4 terms. It gives a negative weight if one of them is not in the table.
 //
 //go:noescape
 func sumOfLogGammasAVX2(n int, x, table *float64) (hi, lo, weight float64)
 
-// sumAVX2 takes n ≥ 4 terms. It stores four lanes each of high parts, of low parts, and of the sizes that the low parts have had.
+// sumAVX2 takes n ≥ 4 terms. It also adds up the sizes that the low parts have had.
 //
 //go:noescape
-func sumAVX2(n int, x, lanes *float64)
+func sumAVX2(n int, x *float64) (hi, lo, size float64)
 
 // outsideAVX2 takes n ≥ 4 numbers. It gives 0 if all are strictly between low and high, and otherwise NaN.
 //

@@ -4,34 +4,33 @@
 
 #include "textflag.h"
 
-// func sumOfLogsAVX2(n int, c *float64, x *float64, table *float64, shift float64) (hi float64, lo float64, weight float64, octave float64)
+// func sumOfLogsAVX2(n int, c *float64, x *float64, table *float64, shift float64) (hi float64, lo float64, weight float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $0-72
+TEXT ·sumOfLogsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         x+16(FP), AX
 	VXORPD       Y0, Y0, Y0
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
 	MOVQ         table+24(FP), DX
 	MOVQ         c+8(FP), BX
-	VBROADCASTSD shift+32(FP), Y4
+	VBROADCASTSD shift+32(FP), Y3
 	MOVQ         n+0(FP), SI
 	SUBQ         $0x04, SI
 	XORQ         CX, CX
 	JMP          test
 
 loop:
-	VMOVUPD        (AX)(CX*8), Y5
-	VPADDQ         constant0<>+0(SB), Y5, Y6
-	VANDPD         constant1<>+0(SB), Y6, Y7
-	VADDPD         Y7, Y5, Y8
-	VSUBPD         Y7, Y5, Y5
-	VDIVPD         Y8, Y5, Y5
-	VPSRLQ         $0x34, Y6, Y6
-	VORPD          constant3<>+0(SB), Y6, Y6
-	VSUBPD         constant2<>+0(SB), Y6, Y6
-	VANDPD         constant4<>+0(SB), Y6, Y7
-	VMAXPD         Y7, Y3, Y3
+	VMOVUPD        (AX)(CX*8), Y4
+	VPADDQ         constant0<>+0(SB), Y4, Y5
+	VANDPD         constant1<>+0(SB), Y5, Y6
+	VADDPD         Y6, Y4, Y7
+	VSUBPD         Y6, Y4, Y4
+	VDIVPD         Y7, Y4, Y4
+	VPSRLQ         $0x34, Y5, Y5
+	VORPD          constant3<>+0(SB), Y5, Y5
+	VSUBPD         constant2<>+0(SB), Y5, Y5
+	VANDPD         constant5<>+0(SB), Y5, Y6
+	VCMPPD         $0x1e, constant4<>+0(SB), Y6, Y6
 	MOVL           4(AX)(CX*8), DI
 	ADDL           $0x00000200, DI
 	SHRL           $0x06, DI
@@ -54,41 +53,43 @@ loop:
 	VINSERTF128    $0x01, (DX)(R10*1), Y8, Y8
 	VUNPCKLPD      Y8, Y7, Y9
 	VUNPCKHPD      Y8, Y7, Y7
-	VFMADD231PD    constant5<>+0(SB), Y6, Y9
-	VFMADD231PD    constant6<>+0(SB), Y6, Y7
-	VMULPD         constant7<>+0(SB), Y5, Y6
-	VFMADD213PD    constant8<>+0(SB), Y5, Y6
-	VFMADD231PD    Y6, Y5, Y7
-	VMOVUPD        (BX)(CX*8), Y5
-	VADDPD         constant9<>+0(SB), Y5, Y6
-	VSUBPD         constant9<>+0(SB), Y6, Y6
-	VADDPD         Y4, Y6, Y8
+	VFMADD231PD    constant6<>+0(SB), Y5, Y9
+	VFMADD231PD    constant7<>+0(SB), Y5, Y7
+	VMULPD         constant8<>+0(SB), Y4, Y5
+	VFMADD213PD    constant9<>+0(SB), Y4, Y5
+	VFMADD231PD    Y5, Y4, Y7
+	VMOVUPD        (BX)(CX*8), Y4
+	VADDPD         constant10<>+0(SB), Y4, Y5
+	VSUBPD         constant10<>+0(SB), Y5, Y5
+	VADDPD         Y3, Y5, Y8
 	VFMADD231PD    Y8, Y9, Y0
-	VSUBPD         Y6, Y5, Y6
-	VFMADD231PD    Y6, Y9, Y1
-	VADDPD         Y4, Y5, Y6
-	VFMADD231PD    Y6, Y7, Y1
-	VANDPD         constant4<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y2, Y2
+	VADDPD         Y3, Y4, Y8
+	VSUBPD         Y5, Y4, Y5
+	VMULPD         Y5, Y9, Y5
+	VFMADD231PD    Y8, Y7, Y5
+	VADDPD         Y5, Y1, Y1
+	VANDPD         constant5<>+0(SB), Y4, Y4
+	VORPD          Y6, Y4, Y4
+	VADDPD         Y4, Y2, Y2
 	ADDQ           $0x04, CX
 
 test:
 	CMPQ           CX, SI
 	JLT            loop
-	LEAQ           constant10<>+24(SB), DI
+	LEAQ           constant11<>+24(SB), DI
 	SUBQ           CX, SI
 	ADDQ           SI, CX
-	VMOVUPD        (AX)(CX*8), Y5
-	VPADDQ         constant0<>+0(SB), Y5, Y6
-	VANDPD         constant1<>+0(SB), Y6, Y7
-	VADDPD         Y7, Y5, Y8
-	VSUBPD         Y7, Y5, Y5
-	VDIVPD         Y8, Y5, Y5
-	VPSRLQ         $0x34, Y6, Y6
-	VORPD          constant3<>+0(SB), Y6, Y6
-	VSUBPD         constant2<>+0(SB), Y6, Y6
-	VANDPD         constant4<>+0(SB), Y6, Y7
-	VMAXPD         Y7, Y3, Y3
+	VMOVUPD        (AX)(CX*8), Y4
+	VPADDQ         constant0<>+0(SB), Y4, Y5
+	VANDPD         constant1<>+0(SB), Y5, Y6
+	VADDPD         Y6, Y4, Y7
+	VSUBPD         Y6, Y4, Y4
+	VDIVPD         Y7, Y4, Y4
+	VPSRLQ         $0x34, Y5, Y5
+	VORPD          constant3<>+0(SB), Y5, Y5
+	VSUBPD         constant2<>+0(SB), Y5, Y5
+	VANDPD         constant5<>+0(SB), Y5, Y6
+	VCMPPD         $0x1e, constant4<>+0(SB), Y6, Y6
 	MOVL           4(AX)(CX*8), R8
 	ADDL           $0x00000200, R8
 	SHRL           $0x06, R8
@@ -111,44 +112,41 @@ test:
 	VINSERTF128    $0x01, (DX)(AX*1), Y8, Y8
 	VUNPCKLPD      Y8, Y7, Y9
 	VUNPCKHPD      Y8, Y7, Y7
-	VFMADD231PD    constant5<>+0(SB), Y6, Y9
-	VFMADD231PD    constant6<>+0(SB), Y6, Y7
-	VMULPD         constant7<>+0(SB), Y5, Y6
-	VFMADD213PD    constant8<>+0(SB), Y5, Y6
-	VFMADD231PD    Y6, Y5, Y7
-	VMOVUPD        (BX)(CX*8), Y5
-	VANDPD         (DI)(SI*8), Y5, Y5
+	VFMADD231PD    constant6<>+0(SB), Y5, Y9
+	VFMADD231PD    constant7<>+0(SB), Y5, Y7
+	VMULPD         constant8<>+0(SB), Y4, Y5
+	VFMADD213PD    constant9<>+0(SB), Y4, Y5
+	VFMADD231PD    Y5, Y4, Y7
+	VMOVUPD        (BX)(CX*8), Y4
 	VANDPD         (DI)(SI*8), Y4, Y4
-	VADDPD         constant9<>+0(SB), Y5, Y6
-	VSUBPD         constant9<>+0(SB), Y6, Y6
-	VADDPD         Y4, Y6, Y8
+	VANDPD         (DI)(SI*8), Y3, Y3
+	VADDPD         constant10<>+0(SB), Y4, Y5
+	VSUBPD         constant10<>+0(SB), Y5, Y5
+	VADDPD         Y3, Y5, Y8
 	VFMADD231PD    Y8, Y9, Y0
-	VSUBPD         Y6, Y5, Y6
-	VFMADD231PD    Y6, Y9, Y1
-	VADDPD         Y4, Y5, Y4
-	VFMADD231PD    Y4, Y7, Y1
-	VANDPD         constant4<>+0(SB), Y5, Y4
-	VADDPD         Y4, Y2, Y2
-	VEXTRACTF128   $0x01, Y0, X4
-	VADDPD         X4, X0, X0
-	VUNPCKHPD      X0, X0, X4
-	VADDPD         X4, X0, X4
-	VMOVSD         X4, hi+40(FP)
+	VADDPD         Y3, Y4, Y3
+	VSUBPD         Y5, Y4, Y5
+	VMULPD         Y5, Y9, Y5
+	VFMADD231PD    Y3, Y7, Y5
+	VADDPD         Y5, Y1, Y1
+	VANDPD         constant5<>+0(SB), Y4, Y3
+	VORPD          Y6, Y3, Y3
+	VADDPD         Y3, Y2, Y2
+	VEXTRACTF128   $0x01, Y0, X3
+	VADDPD         X3, X0, X0
+	VUNPCKHPD      X0, X0, X3
+	VADDPD         X3, X0, X0
+	VMOVSD         X0, hi+40(FP)
 	VEXTRACTF128   $0x01, Y1, X0
 	VADDPD         X0, X1, X1
 	VUNPCKHPD      X1, X1, X0
-	VADDPD         X0, X1, X0
-	VMOVSD         X0, lo+48(FP)
+	VADDPD         X0, X1, X1
+	VMOVSD         X1, lo+48(FP)
 	VEXTRACTF128   $0x01, Y2, X0
 	VADDPD         X0, X2, X2
 	VUNPCKHPD      X2, X2, X0
-	VADDPD         X0, X2, X0
-	VMOVSD         X0, weight+56(FP)
-	VEXTRACTF128   $0x01, Y3, X0
-	VMAXPD         X0, X3, X3
-	VUNPCKHPD      X3, X3, X0
-	VMAXPD         X0, X3, X0
-	VMOVSD         X0, octave+64(FP)
+	VADDPD         X0, X2, X2
+	VMOVSD         X2, weight+56(FP)
 	VZEROUPPER
 	RET
 
@@ -176,50 +174,56 @@ DATA constant3<>+16(SB)/8, $0x4330000000000000
 DATA constant3<>+24(SB)/8, $0x4330000000000000
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
-DATA constant4<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant4<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant4<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant4<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant4<>+0(SB)/8, $0x408ff00000000000
+DATA constant4<>+8(SB)/8, $0x408ff00000000000
+DATA constant4<>+16(SB)/8, $0x408ff00000000000
+DATA constant4<>+24(SB)/8, $0x408ff00000000000
 GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
-DATA constant5<>+0(SB)/8, $0x3fe62e4000000000
-DATA constant5<>+8(SB)/8, $0x3fe62e4000000000
-DATA constant5<>+16(SB)/8, $0x3fe62e4000000000
-DATA constant5<>+24(SB)/8, $0x3fe62e4000000000
+DATA constant5<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant5<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant5<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant5<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constant5<>(SB), RODATA|NOPTR, $32
 
-DATA constant6<>+0(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant6<>+8(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant6<>+16(SB)/8, $0x3eb7f7d1cf79abca
-DATA constant6<>+24(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant6<>+0(SB)/8, $0x3fe62e4000000000
+DATA constant6<>+8(SB)/8, $0x3fe62e4000000000
+DATA constant6<>+16(SB)/8, $0x3fe62e4000000000
+DATA constant6<>+24(SB)/8, $0x3fe62e4000000000
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
-DATA constant7<>+0(SB)/8, $0x3fe5555555555555
-DATA constant7<>+8(SB)/8, $0x3fe5555555555555
-DATA constant7<>+16(SB)/8, $0x3fe5555555555555
-DATA constant7<>+24(SB)/8, $0x3fe5555555555555
+DATA constant7<>+0(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant7<>+8(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant7<>+16(SB)/8, $0x3eb7f7d1cf79abca
+DATA constant7<>+24(SB)/8, $0x3eb7f7d1cf79abca
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
-DATA constant8<>+0(SB)/8, $0x4000000000000000
-DATA constant8<>+8(SB)/8, $0x4000000000000000
-DATA constant8<>+16(SB)/8, $0x4000000000000000
-DATA constant8<>+24(SB)/8, $0x4000000000000000
+DATA constant8<>+0(SB)/8, $0x3fe5555555555555
+DATA constant8<>+8(SB)/8, $0x3fe5555555555555
+DATA constant8<>+16(SB)/8, $0x3fe5555555555555
+DATA constant8<>+24(SB)/8, $0x3fe5555555555555
 GLOBL constant8<>(SB), RODATA|NOPTR, $32
 
-DATA constant9<>+0(SB)/8, $0x4258000000000000
-DATA constant9<>+8(SB)/8, $0x4258000000000000
-DATA constant9<>+16(SB)/8, $0x4258000000000000
-DATA constant9<>+24(SB)/8, $0x4258000000000000
+DATA constant9<>+0(SB)/8, $0x4000000000000000
+DATA constant9<>+8(SB)/8, $0x4000000000000000
+DATA constant9<>+16(SB)/8, $0x4000000000000000
+DATA constant9<>+24(SB)/8, $0x4000000000000000
 GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
-DATA constant10<>+0(SB)/8, $0x0000000000000000
-DATA constant10<>+8(SB)/8, $0x0000000000000000
-DATA constant10<>+16(SB)/8, $0x0000000000000000
-DATA constant10<>+24(SB)/8, $0xffffffffffffffff
-DATA constant10<>+32(SB)/8, $0xffffffffffffffff
-DATA constant10<>+40(SB)/8, $0xffffffffffffffff
-DATA constant10<>+48(SB)/8, $0xffffffffffffffff
-GLOBL constant10<>(SB), RODATA|NOPTR, $56
+DATA constant10<>+0(SB)/8, $0x4258000000000000
+DATA constant10<>+8(SB)/8, $0x4258000000000000
+DATA constant10<>+16(SB)/8, $0x4258000000000000
+DATA constant10<>+24(SB)/8, $0x4258000000000000
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/8, $0x0000000000000000
+DATA constant11<>+8(SB)/8, $0x0000000000000000
+DATA constant11<>+16(SB)/8, $0x0000000000000000
+DATA constant11<>+24(SB)/8, $0xffffffffffffffff
+DATA constant11<>+32(SB)/8, $0xffffffffffffffff
+DATA constant11<>+40(SB)/8, $0xffffffffffffffff
+DATA constant11<>+48(SB)/8, $0xffffffffffffffff
+GLOBL constant11<>(SB), RODATA|NOPTR, $56
 
 // func sumOfLogGammasAVX2(n int, x *float64, table *float64) (hi float64, lo float64, weight float64)
 // Requires: AVX, FMA3
@@ -260,8 +264,8 @@ loop:
 	JCC            off_table
 	IMUL3L         $0x00000070, R9, R9
 	VMOVUPD        (AX)(CX*8), Y3
-	VANDPD         constant12<>+0(SB), Y3, Y4
-	VORPD          constant11<>+0(SB), Y4, Y4
+	VANDPD         constant13<>+0(SB), Y3, Y4
+	VORPD          constant12<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y3, Y4
 	VMULPD         Y4, Y4, Y5
 	VBROADCASTF128 96(DX)(SI*1), Y6
@@ -314,7 +318,7 @@ loop:
 	VINSERTF128    $0x01, 16(DX)(R9*1), Y9, Y9
 	VUNPCKLPD      Y9, Y6, Y10
 	VUNPCKHPD      Y9, Y6, Y6
-	VANDPD         constant13<>+0(SB), Y3, Y9
+	VANDPD         constant14<>+0(SB), Y3, Y9
 	VFMADD231PD    Y9, Y10, Y7
 	VSUBPD         Y9, Y3, Y3
 	VFMADD231PD    Y3, Y10, Y5
@@ -327,7 +331,7 @@ loop:
 test:
 	CMPQ           CX, BX
 	JLT            loop
-	LEAQ           constant10<>+24(SB), SI
+	LEAQ           constant11<>+24(SB), SI
 	SUBQ           CX, BX
 	ADDQ           BX, CX
 	MOVL           4(AX)(CX*8), DI
@@ -355,8 +359,8 @@ test:
 	JCC            off_table
 	IMUL3L         $0x00000070, R10, R10
 	VMOVUPD        (AX)(CX*8), Y3
-	VANDPD         constant12<>+0(SB), Y3, Y4
-	VORPD          constant11<>+0(SB), Y4, Y4
+	VANDPD         constant13<>+0(SB), Y3, Y4
+	VORPD          constant12<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y3, Y4
 	VMULPD         Y4, Y4, Y5
 	VBROADCASTF128 96(DX)(DI*1), Y6
@@ -409,7 +413,7 @@ test:
 	VINSERTF128    $0x01, 16(DX)(R10*1), Y9, Y9
 	VUNPCKLPD      Y9, Y6, Y10
 	VUNPCKHPD      Y9, Y6, Y6
-	VANDPD         constant13<>+0(SB), Y3, Y9
+	VANDPD         constant14<>+0(SB), Y3, Y9
 	VFMADD231PD    Y9, Y10, Y7
 	VSUBPD         Y9, Y3, Y3
 	VFMADD231PD    Y3, Y10, Y5
@@ -423,54 +427,54 @@ test:
 	JMP            done
 
 off_table:
-	VMOVUPD constant14<>+0(SB), Y2
+	VMOVUPD constant15<>+0(SB), Y2
 
 done:
 	VEXTRACTF128 $0x01, Y0, X3
 	VADDPD       X3, X0, X0
 	VUNPCKHPD    X0, X0, X3
-	VADDPD       X3, X0, X3
-	VMOVSD       X3, hi+24(FP)
+	VADDPD       X3, X0, X0
+	VMOVSD       X0, hi+24(FP)
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
-	VADDPD       X0, X1, X0
-	VMOVSD       X0, lo+32(FP)
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, lo+32(FP)
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
-	VADDPD       X0, X2, X0
-	VMOVSD       X0, weight+40(FP)
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, weight+40(FP)
 	VZEROUPPER
 	RET
 
-DATA constant11<>+0(SB)/8, $0x0000400000000000
-DATA constant11<>+8(SB)/8, $0x0000400000000000
-DATA constant11<>+16(SB)/8, $0x0000400000000000
-DATA constant11<>+24(SB)/8, $0x0000400000000000
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
-
-DATA constant12<>+0(SB)/8, $0xffff800000000000
-DATA constant12<>+8(SB)/8, $0xffff800000000000
-DATA constant12<>+16(SB)/8, $0xffff800000000000
-DATA constant12<>+24(SB)/8, $0xffff800000000000
+DATA constant12<>+0(SB)/8, $0x0000400000000000
+DATA constant12<>+8(SB)/8, $0x0000400000000000
+DATA constant12<>+16(SB)/8, $0x0000400000000000
+DATA constant12<>+24(SB)/8, $0x0000400000000000
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/8, $0xffffffc000000000
-DATA constant13<>+8(SB)/8, $0xffffffc000000000
-DATA constant13<>+16(SB)/8, $0xffffffc000000000
-DATA constant13<>+24(SB)/8, $0xffffffc000000000
+DATA constant13<>+0(SB)/8, $0xffff800000000000
+DATA constant13<>+8(SB)/8, $0xffff800000000000
+DATA constant13<>+16(SB)/8, $0xffff800000000000
+DATA constant13<>+24(SB)/8, $0xffff800000000000
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/8, $0xbff0000000000000
-DATA constant14<>+8(SB)/8, $0xbff0000000000000
-DATA constant14<>+16(SB)/8, $0xbff0000000000000
-DATA constant14<>+24(SB)/8, $0xbff0000000000000
+DATA constant14<>+0(SB)/8, $0xffffffc000000000
+DATA constant14<>+8(SB)/8, $0xffffffc000000000
+DATA constant14<>+16(SB)/8, $0xffffffc000000000
+DATA constant14<>+24(SB)/8, $0xffffffc000000000
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-// func sumAVX2(n int, x *float64, lanes *float64)
-// Requires: AVX
-TEXT ·sumAVX2(SB), NOSPLIT, $0-24
+DATA constant15<>+0(SB)/8, $0xbff0000000000000
+DATA constant15<>+8(SB)/8, $0xbff0000000000000
+DATA constant15<>+16(SB)/8, $0xbff0000000000000
+DATA constant15<>+24(SB)/8, $0xbff0000000000000
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+// func sumAVX2(n int, x *float64) (hi float64, lo float64, size float64)
+// Requires: AVX, AVX2
+TEXT ·sumAVX2(SB), NOSPLIT, $0-40
 	MOVQ   x+8(FP), AX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -489,7 +493,7 @@ loop:
 	VSUBPD  Y5, Y3, Y3
 	VADDPD  Y3, Y0, Y0
 	VADDPD  Y0, Y1, Y1
-	VANDPD  constant4<>+0(SB), Y1, Y0
+	VANDPD  constant5<>+0(SB), Y1, Y0
 	VADDPD  Y0, Y2, Y2
 	VMOVAPD Y4, Y0
 	ADDQ    $0x04, CX
@@ -497,7 +501,7 @@ loop:
 test:
 	CMPQ    CX, DX
 	JLT     loop
-	LEAQ    constant10<>+24(SB), BX
+	LEAQ    constant11<>+24(SB), BX
 	SUBQ    CX, DX
 	ADDQ    DX, CX
 	VMOVUPD (AX)(CX*8), Y3
@@ -509,13 +513,42 @@ test:
 	VSUBPD  Y5, Y3, Y3
 	VADDPD  Y3, Y0, Y0
 	VADDPD  Y0, Y1, Y1
-	VANDPD  constant4<>+0(SB), Y1, Y0
+	VANDPD  constant5<>+0(SB), Y1, Y0
 	VADDPD  Y0, Y2, Y2
 	VMOVAPD Y4, Y0
-	MOVQ    lanes+16(FP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
+	VPERMPD $0x4e, Y1, Y3
+	VADDPD  Y3, Y1, Y1
+	VPERMPD $0x4e, Y2, Y3
+	VADDPD  Y3, Y2, Y2
+	VPERMPD $0x4e, Y0, Y3
+	VADDPD  Y3, Y0, Y4
+	VSUBPD  Y0, Y4, Y5
+	VSUBPD  Y5, Y4, Y6
+	VSUBPD  Y6, Y0, Y0
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y0, Y0
+	VADDPD  Y0, Y1, Y1
+	VANDPD  constant5<>+0(SB), Y1, Y0
+	VADDPD  Y0, Y2, Y2
+	VMOVAPD Y4, Y0
+	VPERMPD $0xb1, Y1, Y3
+	VADDPD  Y3, Y1, Y1
+	VPERMPD $0xb1, Y2, Y3
+	VADDPD  Y3, Y2, Y2
+	VPERMPD $0xb1, Y0, Y3
+	VADDPD  Y3, Y0, Y4
+	VSUBPD  Y0, Y4, Y5
+	VSUBPD  Y5, Y4, Y6
+	VSUBPD  Y6, Y0, Y0
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y0, Y0
+	VADDPD  Y0, Y1, Y1
+	VANDPD  constant5<>+0(SB), Y1, Y0
+	VADDPD  Y0, Y2, Y2
+	VMOVAPD Y4, Y0
+	VMOVSD  X0, hi+16(FP)
+	VMOVSD  X1, lo+24(FP)
+	VMOVSD  X2, size+32(FP)
 	VZEROUPPER
 	RET
 
@@ -542,7 +575,7 @@ loop:
 test:
 	CMPQ         CX, DX
 	JLT          loop
-	LEAQ         constant10<>+24(SB), BX
+	LEAQ         constant11<>+24(SB), BX
 	SUBQ         CX, DX
 	ADDQ         DX, CX
 	VMOVUPD      (AX)(CX*8), Y3
@@ -553,7 +586,7 @@ test:
 	VEXTRACTF128 $0x01, Y0, X1
 	VORPD        X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
-	VORPD        X1, X0, X1
-	VMOVSD       X1, ret+32(FP)
+	VORPD        X1, X0, X0
+	VMOVSD       X0, ret+32(FP)
 	VZEROUPPER
 	RET

@@ -44,6 +44,14 @@ func (s Split) RoundAbsolute() float64 {
 	return nan()
 }
 
+// RoundPlus is s + x to within a few units of max(|s + x|, 1), or NaN. The last term of a sum need not be split.
+func (s Split) RoundPlus(x float64) float64 { return Split{s.hi + x, s.lo, s.weight}.RoundAbsolute() }
+
+// RoundPlusProduct is like RoundPlus, for s + a·b.
+func (s Split) RoundPlusProduct(a, b float64) float64 {
+	return Split{math.FMA(a, b, s.hi), s.lo, s.weight}.RoundAbsolute()
+}
+
 // Fine is s as a [Fine].
 func (s Split) Fine() Fine {
 	if s.weight < maxWeight {

@@ -6,7 +6,7 @@ import "math"
 func LogFactorial(k float64) Split {
 	// The weight reaches maxWeight at the end of the table.
 	const rows = len(factorialTable)
-	row := &factorialTable[int(k)&(rows-1)]
+	row := &factorialTable[int64(k)&int64(rows-1)]
 	return Split{row.hi, row.lo, k * k * (maxWeight / float64(rows*rows))}
 }
 
@@ -36,14 +36,20 @@ func (row *gammaRow) series(d float64) float64 {
 	return ((((c[8]*d+c[7])*d+c[6])*cube+((c[5]*d+c[4])*d+c[3]))*cube + ((c[2]*d+c[1])*d + c[0])) * d
 }
 
+// line is the row's value at x, given the sum of its series there.
+func (row *gammaRow) line(x, series float64) Split {
+	hi := leadingBits(x)
+	return Split{hi*row.slope + row.hi, (x-hi)*row.slope + row.lo + series, row.weight}
+}
+
 // LogGammaOf is log Γ(x), for 0 < x < 2048.
 func LogGammaOf(x float64) Split {
 	index := gammaRowOf(x)
 	if index >= uint64(len(gammaTable)) {
 		return Exact(x).smallLogGamma()
 	}
-	row, hi := &gammaTable[index], leadingBits(x)
-	return Split{hi*row.slope + row.hi, (x-hi)*row.slope + row.lo + row.series(fromCenter(x)), row.weight}
+	row := &gammaTable[index]
+	return row.line(x, row.series(fromCenter(x)))
 }
 
 // SplitLogGamma is log Γ(a), for 0 < a < 2048.
@@ -52,9 +58,22 @@ func (a Fine) SplitLogGamma() Split {
 	if index >= uint64(len(gammaTable)) {
 		return a.smallLogGamma()
 	}
-	row, hi := &gammaTable[index], leadingBits(a.hi)
-	lo := (a.hi-hi+a.lo)*row.slope + row.lo + row.series(fromCenter(a.hi)+a.lo)
-	return Split{hi*row.slope + row.hi, lo, a.err*(8/weightUnit) + row.weight}
+	row := &gammaTable[index]
+	s := row.line(a.hi, a.lo*row.slope+row.series(fromCenter(a.hi)+a.lo))
+	return Split{s.hi, s.lo, a.err*(8/weightUnit) + s.weight}
+}
+
+// LogBetaOf is log Γ(a) + log Γ(b) − log Γ(a + b), for positive numbers with a + b < 2048.
+func LogBetaOf(a, b float64) Split {
+	const rows = uint64(len(gammaTable))
+	sum := Sum(a, b)
+	i, j, k := gammaRowOf(a), gammaRowOf(b), gammaRowOf(sum.hi)
+	if i >= rows || j >= rows || k >= rows {
+		return LogGammaOf(a).Add(LogGammaOf(b)).Sub(sum.SplitLogGamma())
+	}
+	p, q, r := &gammaTable[i], &gammaTable[j], &gammaTable[k]
+	above := p.line(a, p.series(fromCenter(a))).Add(q.line(b, q.series(fromCenter(b))))
+	return above.Sub(r.line(sum.hi, sum.lo*r.slope+r.series(fromCenter(sum.hi)+sum.lo)))
 }
 
 func (a Fine) smallLogGamma() Split {

@@ -31,6 +31,22 @@ func TestBatchesAgreeWithTheMethodInPlace(t *testing.T) {
 	}
 }
 
+func TestOneShotIsNaNForParametersThatAreNotFinite(t *testing.T) {
+	for _, bad := range []float64{math.Inf(1), math.Inf(-1), math.NaN()} {
+		for i, f := range []func(x, a, b float64) float64{
+			dist.BetaLogProb, dist.GammaLogProb, dist.InverseGammaLogProb, dist.NormalLogProb, dist.LogNormalLogProb, dist.WeibullLogProb,
+			func(x, a, b float64) float64 {
+				return dist.DirichletLogProb([]float64{x / 2, x / 2, x / 2, x / 2}, []float64{2, a, b, 2})
+			},
+		} {
+			assert.True(t, math.IsNaN(f(0.5, bad, 2)) && math.IsNaN(f(0.5, 2, bad)), "function %d at %v", i, bad)
+		}
+		for i, f := range []func(x, a float64) float64{dist.PoissonLogProb, dist.ExponentialLogProb, dist.StudentsTLogProb} {
+			assert.True(t, math.IsNaN(f(0, bad)) && math.IsNaN(f(1, bad)), "function %d at %v", i, bad)
+		}
+	}
+}
+
 func twoParameters[T batcher](make func(a, b float64) (T, error)) func(a, b float64) batcher {
 	return func(a, b float64) batcher { return must(make(a, b)) }
 }

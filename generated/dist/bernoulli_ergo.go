@@ -107,24 +107,20 @@ func (d *Bernoulli) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) 
 // BernoulliLogProb is [Bernoulli.LogProb] for parameters that are used once. It is
 // NaN for those that [NewBernoulli] refuses.
 func BernoulliLogProb(x, p float64) float64 {
-	if !(p >= 0 && p <= 1) {
-		return math.NaN()
-	}
 	if p > 0 && p < 1 && rt.Integral(x) && x >= 0 && x <= 1 {
 		t1 := rt.LogOf(p).TimesCount(x).Add(rt.LogOfComplement(p).TimesCount(1.0 - x))
 		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.Exact(p).Log().Scale(x).Add(rt.Sum(-p, 1.0).Log().Mul(rt.Sum(-x, 1.0)))
-		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(p >= 0 && p <= 1) {
+		return math.NaN()
 	}
 	return bernoulliLogProbRest(x, p)
 }
 
-// bernoulliLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// bernoulliLogProbRest is the log-density wherever the first attempt does not apply,
+// or loses digits.
 func bernoulliLogProbRest(x, p float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -133,9 +129,13 @@ func bernoulliLogProbRest(x, p float64) float64 {
 		return math.Inf(-1)
 	}
 	if p > 0 && p < 1 {
+		t1 := rt.Exact(p).Log().Scale(x).Add(rt.Sum(-p, 1.0).Log().Mul(rt.Sum(-x, 1.0)))
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(-p).Plus(1.0).Log().Mul(prec.Exact(-x).Plus(1.0))
-			return prec.Exact(p).Log().Scale(x).Add(t1).Absolute()
+			t2 := prec.Exact(-p).Plus(1.0).Log().Mul(prec.Exact(-x).Plus(1.0))
+			return prec.Exact(p).Log().Scale(x).Add(t2).Absolute()
 		})
 	}
 	if p == 0 && x == 0 {
@@ -303,18 +303,19 @@ func FitBernoulli(x []float64) (*Bernoulli, error) {
 
 func fitBernoulliP(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x)) {
-		if v := rt.SumOf(x).Round() / float64(len(x)); !math.IsNaN(v) {
+		t1 := rt.SumOf(x)
+		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
+			t2 := prec.Exact(0.0)
 			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+				t2 = t2.Plus(x[k1])
 			}
-			return t1.Div(prec.Exact(float64(len(x))))
+			return t2.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -49,10 +49,10 @@ func BetaLogMarginal(a, b, m, l float64) float64 {
 	if !(a > 0 && b > 0 && rt.Integral(m) && m >= 0 && rt.Integral(l) && l >= 0 && a <= math.MaxFloat64 && b <= math.MaxFloat64) {
 		return math.NaN()
 	}
-	t1 := rt.LogFactorial(m + l).Sub(rt.LogFactorial(m)).Sub(rt.LogFactorial(l)).Add(rt.Sum(a, m).SplitLogGamma())
-	t2 := t1.Sub(rt.Sum(m, l).Plus(a).Plus(b).SplitLogGamma()).Add(rt.Sum(b, l).SplitLogGamma())
-	t3 := t2.Sub(rt.LogGammaOf(a)).Sub(rt.LogGammaOf(b)).Add(rt.Sum(a, b).SplitLogGamma())
-	if v := t3.Round(); !math.IsNaN(v) {
+	t1 := rt.LogBetaOf(a, b)
+	t2 := rt.LogFactorial(m + l).Sub(rt.LogFactorial(m)).Sub(rt.LogFactorial(l)).Add(rt.Sum(a, m).SplitLogGamma())
+	t3 := t2.Sub(rt.Sum(m, l).Plus(a).Plus(b).SplitLogGamma()).Add(rt.Sum(b, l).SplitLogGamma())
+	if v := t3.Sub(t1).Round(); !math.IsNaN(v) {
 		return v
 	}
 	t4 := rt.Sum(m, l)

@@ -27,11 +27,11 @@ type Beta struct {
 	beta  float64
 
 	// The work of LogProb that depends on the parameters alone.
+	h1 rt.Factor
 	h2 rt.Split
 	h3 rt.Factor
-	h4 rt.Factor
 	h6 rt.Split
-	h1 rt.Fine
+	h4 rt.Fine
 }
 
 // NewBeta returns the distribution, or an error that names a parameter and the
@@ -50,17 +50,17 @@ func NewBeta(alpha, beta float64) (*Beta, error) {
 		return nil, fmt.Errorf("NewBeta: beta = %v is not finite", beta)
 	}
 	d := &Beta{alpha: alpha, beta: beta}
-	h1 := rt.Sum(alpha, beta)
-	h2 := h1.SplitLogGamma().Sub(rt.LogGammaOf(alpha)).Sub(rt.LogGammaOf(beta))
-	h3 := rt.FactorOf(alpha).Plus(-1.0)
-	h4 := rt.FactorOf(beta).Plus(-1.0)
-	h5 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
+	h1 := rt.FactorOf(alpha).Plus(-1.0)
+	h2 := rt.LogBetaOf(alpha, beta)
+	h3 := rt.FactorOf(beta).Plus(-1.0)
+	h4 := rt.Sum(alpha, beta)
+	h5 := h4.Stirling().Sub(h4.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
 	h6 := h5.Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5))
+	d.h1 = h1
 	d.h2 = h2
 	d.h3 = h3
-	d.h4 = h4
 	d.h6 = h6
-	d.h1 = h1
+	d.h4 = h4
 	return d, nil
 }
 
@@ -87,16 +87,16 @@ func (d *Beta) Beta() float64 { return d.beta }
 // huge and tiny.
 func (d *Beta) LogProb(x float64) float64 {
 	if x > 0 && x < 1 {
-		t1 := d.h2.Add(rt.LogOf(x).Times(d.h3)).Add(rt.LogOfComplement(x).Times(d.h4))
+		t1 := rt.LogOf(x).Times(d.h1).Sub(d.h2).Add(rt.LogOfComplement(x).Times(d.h3))
 		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := d.h6.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Sub(rt.Exact(d.alpha).Deviance(d.h1.Scale(x)).Split())
-		t3 := t2.Sub(rt.Exact(d.beta).Deviance(d.h1.Mul(rt.Sum(-x, 1.0))).Split())
+		t2 := d.h6.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Sub(rt.Exact(d.alpha).Deviance(d.h4.Scale(x)).Split())
+		t3 := t2.Sub(rt.Exact(d.beta).Deviance(d.h4.Mul(rt.Sum(-x, 1.0))).Split())
 		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t4 := rt.Exact(d.alpha).Deviance(d.h1.Scale(x)).Add(rt.Exact(d.beta).Deviance(d.h1.Mul(rt.Sum(-x, 1.0))))
+		t4 := rt.Exact(d.alpha).Deviance(d.h4.Scale(x)).Add(rt.Exact(d.beta).Deviance(d.h4.Mul(rt.Sum(-x, 1.0))))
 		t5 := d.h6.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Fine().Sub(t4)
 		if v := t5.RoundAbsolute(); !math.IsNaN(v) {
 			return v
@@ -135,36 +135,21 @@ func (d *Beta) LogProbs(dst, xs []float64) {
 // BetaLogProb is [Beta.LogProb] for parameters that are used once. It is NaN for
 // those that [NewBeta] refuses.
 func BetaLogProb(x, alpha, beta float64) float64 {
+	if alpha > 0 && beta > 0 && x > 0 && x < 1 {
+		t1 := rt.LogBetaOf(alpha, beta)
+		t2 := rt.LogOf(x).Times(rt.FactorOf(alpha).Plus(-1.0)).Sub(t1).Add(rt.LogOfComplement(x).Times(rt.FactorOf(beta).Plus(-1.0)))
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(alpha > 0 && beta > 0 && alpha <= math.MaxFloat64 && beta <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if x > 0 && x < 1 {
-		t1 := rt.Sum(alpha, beta).SplitLogGamma().Sub(rt.LogGammaOf(alpha)).Sub(rt.LogGammaOf(beta)).Add(rt.LogOf(x).Times(rt.FactorOf(alpha).Plus(-1.0)))
-		if v := t1.Add(rt.LogOfComplement(x).Times(rt.FactorOf(beta).Plus(-1.0))).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.Sum(alpha, beta)
-		t3 := t2.Stirling().Sub(t2.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
-		t4 := t3.Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5))
-		t5 := t4.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Sub(rt.Exact(alpha).Deviance(t2.Scale(x)).Split())
-		t6 := t5.Sub(rt.Exact(beta).Deviance(t2.Mul(rt.Sum(-x, 1.0))).Split())
-		if v := t6.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t7 := rt.Sum(alpha, beta)
-		t8 := t7.Stirling().Sub(t7.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
-		t9 := t8.Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5))
-		t10 := rt.Exact(alpha).Deviance(t7.Scale(x)).Add(rt.Exact(beta).Deviance(t7.Mul(rt.Sum(-x, 1.0))))
-		t11 := t9.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Fine().Sub(t10)
-		if v := t11.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return betaLogProbRest(x, alpha, beta)
 }
 
-// betaLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// betaLogProbRest is the log-density wherever the first attempt does not apply, or
+// loses digits.
 func betaLogProbRest(x, alpha, beta float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -173,11 +158,27 @@ func betaLogProbRest(x, alpha, beta float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 && x < 1 {
+		t1 := rt.Sum(alpha, beta)
+		t2 := t1.Stirling().Sub(t1.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
+		t3 := t2.Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5))
+		t4 := t3.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Sub(rt.Exact(alpha).Deviance(t1.Scale(x)).Split())
+		t5 := t4.Sub(rt.Exact(beta).Deviance(t1.Mul(rt.Sum(-x, 1.0))).Split())
+		if v := t5.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t6 := rt.Sum(alpha, beta)
+		t7 := t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling())
+		t8 := t7.Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5))
+		t9 := rt.Exact(alpha).Deviance(t6.Scale(x)).Add(rt.Exact(beta).Deviance(t6.Mul(rt.Sum(-x, 1.0))))
+		t10 := t8.Sub(rt.LogOf(x).Split()).Sub(rt.LogOfComplement(x).Split()).Fine().Sub(t9)
+		if v := t10.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(alpha).Plus(beta).LogGamma().Sub(prec.Exact(alpha).LogGamma())
-			t2 := t1.Sub(prec.Exact(beta).LogGamma()).Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
-			t3 := prec.Exact(-x).Plus(1.0).Log().Mul(prec.Exact(beta).Plus(-1.0))
-			return t2.Add(t3).Absolute()
+			t11 := prec.Exact(alpha).Plus(beta).LogGamma().Sub(prec.Exact(alpha).LogGamma())
+			t12 := t11.Sub(prec.Exact(beta).LogGamma()).Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
+			t13 := prec.Exact(-x).Plus(1.0).Log().Mul(prec.Exact(beta).Plus(-1.0))
+			return t12.Add(t13).Absolute()
 		})
 	}
 	if x == 0 && alpha > 1 {
@@ -397,11 +398,11 @@ func (d *Beta) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
 func (d *Beta) Entropy() float64 {
-	t1 := rt.Sum(d.alpha, d.beta)
-	t2 := t1.Digamma().Mul(rt.Sum(d.alpha, -2.0).Plus(d.beta)).Split().Add(rt.LogGammaOf(d.alpha))
-	t3 := t2.Add(rt.LogGammaOf(d.beta)).Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, 1.0)).Split())
+	t1 := rt.LogBetaOf(d.alpha, d.beta)
+	t2 := rt.Sum(d.alpha, d.beta).Digamma().Mul(rt.Sum(d.alpha, -2.0).Plus(d.beta)).Split()
+	t3 := t2.Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, 1.0)).Split())
 	t4 := t3.Add(rt.Exact(d.beta).Digamma().Mul(rt.Sum(-d.beta, 1.0)).Split())
-	if v := t4.Sub(t1.SplitLogGamma()).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t4.Add(t1).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	t5 := rt.Sum(d.alpha, d.beta)
@@ -499,31 +500,33 @@ func (d *Beta) UpdateBernoulliSample(y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBernoulliSampleAlpha(y []float64) float64 {
-	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 
 func (d *Beta) updateBernoulliSampleBeta(y []float64) float64 {
-	if v := rt.Sum(float64(len(y)), d.beta).Sub(rt.SumOf(y)).Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := rt.Sum(float64(len(y)), d.beta).Sub(t1).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return prec.Exact(float64(len(y))).Plus(d.beta).Sub(t1)
+		return prec.Exact(float64(len(y))).Plus(d.beta).Sub(t2)
 	})
 }
 
@@ -608,30 +611,32 @@ func (d *Beta) UpdateBinomialSample(n float64, y []float64) (*Beta, error) {
 }
 
 func (d *Beta) updateBinomialSampleAlpha(n float64, y []float64) float64 {
-	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 
 func (d *Beta) updateBinomialSampleBeta(n float64, y []float64) float64 {
-	if v := rt.Product(float64(len(y)), n).Plus(d.beta).Sub(rt.SumOf(y)).Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := rt.Product(float64(len(y)), n).Plus(d.beta).Sub(t1).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return prec.Exact(float64(len(y))).Scale(n).Plus(d.beta).Sub(t1)
+		return prec.Exact(float64(len(y))).Scale(n).Plus(d.beta).Sub(t2)
 	})
 }

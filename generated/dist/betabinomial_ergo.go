@@ -27,10 +27,10 @@ type BetaBinomial struct {
 	beta  float64
 
 	// The work of LogProb that depends on the parameters alone.
-	h4      rt.Split
-	h8      rt.Split
+	h2      rt.Split
+	h7      rt.Split
+	h8      rt.Fine
 	h9      rt.Fine
-	h10     rt.Fine
 	regular bool // n ≥ 1
 }
 
@@ -59,19 +59,18 @@ func NewBetaBinomial(n, alpha, beta float64) (*BetaBinomial, error) {
 	d := &BetaBinomial{n: n, alpha: alpha, beta: beta}
 	if n >= 1 {
 		h1 := rt.Sum(n, alpha).Plus(beta)
-		h2 := rt.LogFactorial(n).Sub(h1.SplitLogGamma()).Sub(rt.LogGammaOf(alpha)).Sub(rt.LogGammaOf(beta))
-		h3 := rt.Sum(alpha, beta)
-		h4 := h2.Add(h3.SplitLogGamma())
-		h5 := rt.Sum(n, 1.0)
-		h6 := h5.Stirling().Add(h5.Logarithm().TimesCount(0.5)).Sub(h1.Stirling()).Add(h1.Logarithm().TimesCount(0.5))
-		h7 := h6.Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling())
-		h8 := h7.Add(rt.LogOf(beta).TimesCount(0.5)).Add(h3.Stirling()).Sub(h3.Logarithm().TimesCount(0.5))
-		h9 := h5.Div(h1)
-		h10 := h3.Div(h1)
-		d.h4 = h4
+		h2 := rt.LogFactorial(n).Sub(h1.SplitLogGamma()).Sub(rt.LogBetaOf(alpha, beta))
+		h3 := rt.Sum(n, 1.0)
+		h4 := h3.Stirling().Add(h3.Logarithm().TimesCount(0.5)).Sub(h1.Stirling()).Add(h1.Logarithm().TimesCount(0.5))
+		h5 := h4.Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5)).Sub(rt.Exact(beta).Stirling())
+		h6 := rt.Sum(alpha, beta)
+		h7 := h5.Add(rt.LogOf(beta).TimesCount(0.5)).Add(h6.Stirling()).Sub(h6.Logarithm().TimesCount(0.5))
+		h8 := h3.Div(h1)
+		h9 := h6.Div(h1)
+		d.h2 = h2
+		d.h7 = h7
 		d.h8 = h8
 		d.h9 = h9
-		d.h10 = h10
 		d.regular = true
 	}
 	return d, nil
@@ -99,25 +98,25 @@ func (d *BetaBinomial) Beta() float64 { return d.beta }
 // huge and tiny.
 func (d *BetaBinomial) LogProb(x float64) float64 {
 	if d.regular && rt.Integral(x) && x >= 0 && x <= d.n {
-		t1 := d.h4.Sub(rt.LogFactorial(d.n - x)).Sub(rt.LogFactorial(x)).Add(rt.Sum(d.n, -x).Plus(d.beta).SplitLogGamma())
+		t1 := d.h2.Sub(rt.LogFactorial(d.n - x)).Sub(rt.LogFactorial(x)).Add(rt.Sum(d.n, -x).Plus(d.beta).SplitLogGamma())
 		if v := t1.Add(rt.Sum(x, d.alpha).SplitLogGamma()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t2 := rt.Sum(d.n, -x)
 		t3 := t2.Plus(d.beta)
 		t4 := rt.Sum(d.alpha, x)
-		t5 := d.h8.Add(t3.Stirling()).Sub(t3.Logarithm().TimesCount(0.5)).Add(t4.Stirling())
-		t6 := t5.Sub(rt.Sum(x, d.alpha).Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(d.h9.Mul(t4)))
-		t7 := t6.Sub(rt.Exact(d.alpha).Deviance(d.h10.Mul(t4)).Split()).Sub(rt.Exact(d.beta).Deviance(d.h10.Mul(t3)).Split())
-		if v := t7.Add(t2.SplitLogPoisson(d.h9.Mul(t3))).RoundAbsolute(); !math.IsNaN(v) {
+		t5 := d.h7.Add(t3.Stirling()).Sub(t3.Logarithm().TimesCount(0.5)).Add(t4.Stirling())
+		t6 := t5.Sub(rt.Sum(x, d.alpha).Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(d.h8.Mul(t4)))
+		t7 := t6.Sub(rt.Exact(d.alpha).Deviance(d.h9.Mul(t4)).Split()).Sub(rt.Exact(d.beta).Deviance(d.h9.Mul(t3)).Split())
+		if v := t7.Add(t2.SplitLogPoisson(d.h8.Mul(t3))).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t8 := rt.Sum(d.alpha, x)
-		t9 := rt.Exact(x).LogPoisson(d.h9.Mul(t8)).Sub(rt.Exact(d.alpha).Deviance(d.h10.Mul(t8)))
+		t9 := rt.Exact(x).LogPoisson(d.h8.Mul(t8)).Sub(rt.Exact(d.alpha).Deviance(d.h9.Mul(t8)))
 		t10 := rt.Sum(d.n, -x)
 		t11 := t10.Plus(d.beta)
-		t12 := t9.Sub(rt.Exact(d.beta).Deviance(d.h10.Mul(t11))).Add(t10.LogPoisson(d.h9.Mul(t11)))
-		t13 := d.h8.Add(t11.Stirling()).Sub(t11.Logarithm().TimesCount(0.5)).Add(t8.Stirling())
+		t12 := t9.Sub(rt.Exact(d.beta).Deviance(d.h9.Mul(t11))).Add(t10.LogPoisson(d.h8.Mul(t11)))
+		t13 := d.h7.Add(t11.Stirling()).Sub(t11.Logarithm().TimesCount(0.5)).Add(t8.Stirling())
 		t14 := t12.Add(t13.Sub(rt.Sum(x, d.alpha).Logarithm().TimesCount(0.5)).Fine())
 		if v := t14.RoundAbsolute(); !math.IsNaN(v) {
 			return v
@@ -139,53 +138,22 @@ func (d *BetaBinomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogPro
 // BetaBinomialLogProb is [BetaBinomial.LogProb] for parameters that are used once. It
 // is NaN for those that [NewBetaBinomial] refuses.
 func BetaBinomialLogProb(x, n, alpha, beta float64) float64 {
+	if rt.Integral(n) && alpha > 0 && beta > 0 && n >= 1 && rt.Integral(x) && x >= 0 && x <= n {
+		t1 := rt.LogBetaOf(alpha, beta)
+		t2 := rt.LogFactorial(n).Sub(rt.LogFactorial(n - x)).Sub(rt.LogFactorial(x)).Add(rt.Sum(n, -x).Plus(beta).SplitLogGamma())
+		t3 := t2.Add(rt.Sum(x, alpha).SplitLogGamma()).Sub(rt.Sum(n, alpha).Plus(beta).SplitLogGamma())
+		if v := t3.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(rt.Integral(n) && n >= 0 && alpha > 0 && beta > 0 && alpha <= math.MaxFloat64 && beta <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if n >= 1 && rt.Integral(x) && x >= 0 && x <= n {
-		t1 := rt.LogFactorial(n).Sub(rt.LogFactorial(n - x)).Sub(rt.LogFactorial(x)).Add(rt.Sum(n, -x).Plus(beta).SplitLogGamma())
-		t2 := t1.Add(rt.Sum(x, alpha).SplitLogGamma()).Sub(rt.Sum(n, alpha).Plus(beta).SplitLogGamma())
-		t3 := t2.Sub(rt.LogGammaOf(alpha)).Sub(rt.LogGammaOf(beta)).Add(rt.Sum(alpha, beta).SplitLogGamma())
-		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.Sum(n, 1.0)
-		t5 := rt.Sum(n, -x)
-		t6 := t5.Plus(beta)
-		t7 := t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Add(t6.Stirling()).Sub(t6.Logarithm().TimesCount(0.5))
-		t8 := rt.Sum(x, alpha)
-		t9 := rt.Sum(n, alpha).Plus(beta)
-		t10 := t7.Add(t8.Stirling()).Sub(t8.Logarithm().TimesCount(0.5)).Sub(t9.Stirling())
-		t11 := t10.Add(t9.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5))
-		t12 := rt.Sum(alpha, beta)
-		t13 := t11.Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5)).Add(t12.Stirling())
-		t14 := t13.Sub(t12.Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t4.Mul(t8).Div(t9)))
-		t15 := t14.Sub(rt.Exact(alpha).Deviance(t12.Mul(t8).Div(t9)).Split())
-		t16 := t15.Sub(rt.Exact(beta).Deviance(t12.Mul(t6).Div(t9)).Split())
-		if v := t16.Add(t5.SplitLogPoisson(t4.Mul(t6).Div(t9))).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t17 := rt.Sum(n, 1.0)
-		t18 := rt.Sum(x, alpha)
-		t19 := rt.Sum(n, alpha).Plus(beta)
-		t20 := rt.Sum(alpha, beta)
-		t21 := rt.Exact(x).LogPoisson(t17.Mul(t18).Div(t19)).Sub(rt.Exact(alpha).Deviance(t20.Mul(t18).Div(t19)))
-		t22 := rt.Sum(n, -x)
-		t23 := t22.Plus(beta)
-		t24 := t21.Sub(rt.Exact(beta).Deviance(t20.Mul(t23).Div(t19))).Add(t22.LogPoisson(t17.Mul(t23).Div(t19)))
-		t25 := t17.Stirling().Add(t17.Logarithm().TimesCount(0.5)).Add(t23.Stirling()).Sub(t23.Logarithm().TimesCount(0.5))
-		t26 := t25.Add(t18.Stirling()).Sub(t18.Logarithm().TimesCount(0.5)).Sub(t19.Stirling())
-		t27 := t26.Add(t19.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5))
-		t28 := t27.Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5)).Add(t20.Stirling())
-		if v := t24.Add(t28.Sub(t20.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return betaBinomialLogProbRest(x, n, alpha, beta)
 }
 
-// betaBinomialLogProbRest is the log-density wherever the quick formulas do not
-// apply, or lose digits.
+// betaBinomialLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func betaBinomialLogProbRest(x, n, alpha, beta float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -194,13 +162,44 @@ func betaBinomialLogProbRest(x, n, alpha, beta float64) float64 {
 		return math.Inf(-1)
 	}
 	if n >= 1 {
+		t1 := rt.Sum(n, 1.0)
+		t2 := rt.Sum(n, -x)
+		t3 := t2.Plus(beta)
+		t4 := t1.Stirling().Add(t1.Logarithm().TimesCount(0.5)).Add(t3.Stirling()).Sub(t3.Logarithm().TimesCount(0.5))
+		t5 := rt.Sum(x, alpha)
+		t6 := rt.Sum(n, alpha).Plus(beta)
+		t7 := t4.Add(t5.Stirling()).Sub(t5.Logarithm().TimesCount(0.5)).Sub(t6.Stirling())
+		t8 := t7.Add(t6.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5))
+		t9 := rt.Sum(alpha, beta)
+		t10 := t8.Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5)).Add(t9.Stirling())
+		t11 := t10.Sub(t9.Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t1.Mul(t5).Div(t6)))
+		t12 := t11.Sub(rt.Exact(alpha).Deviance(t9.Mul(t5).Div(t6)).Split())
+		t13 := t12.Sub(rt.Exact(beta).Deviance(t9.Mul(t3).Div(t6)).Split())
+		if v := t13.Add(t2.SplitLogPoisson(t1.Mul(t3).Div(t6))).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t14 := rt.Sum(n, 1.0)
+		t15 := rt.Sum(x, alpha)
+		t16 := rt.Sum(n, alpha).Plus(beta)
+		t17 := rt.Sum(alpha, beta)
+		t18 := rt.Exact(x).LogPoisson(t14.Mul(t15).Div(t16)).Sub(rt.Exact(alpha).Deviance(t17.Mul(t15).Div(t16)))
+		t19 := rt.Sum(n, -x)
+		t20 := t19.Plus(beta)
+		t21 := t18.Sub(rt.Exact(beta).Deviance(t17.Mul(t20).Div(t16))).Add(t19.LogPoisson(t14.Mul(t20).Div(t16)))
+		t22 := t14.Stirling().Add(t14.Logarithm().TimesCount(0.5)).Add(t20.Stirling()).Sub(t20.Logarithm().TimesCount(0.5))
+		t23 := t22.Add(t15.Stirling()).Sub(t15.Logarithm().TimesCount(0.5)).Sub(t16.Stirling())
+		t24 := t23.Add(t16.Logarithm().TimesCount(0.5)).Sub(rt.Exact(alpha).Stirling()).Add(rt.LogOf(alpha).TimesCount(0.5))
+		t25 := t24.Sub(rt.Exact(beta).Stirling()).Add(rt.LogOf(beta).TimesCount(0.5)).Add(t17.Stirling())
+		if v := t21.Add(t25.Sub(t17.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(n).Plus(-x)
-			t2 := prec.Exact(n).Plus(1.0).LogGamma().Sub(t1.Plus(1.0).LogGamma())
-			t3 := t2.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(t1.Plus(beta).LogGamma())
-			t4 := t3.Add(prec.Exact(x).Plus(alpha).LogGamma()).Sub(prec.Exact(n).Plus(alpha).Plus(beta).LogGamma())
-			t5 := t4.Sub(prec.Exact(alpha).LogGamma()).Sub(prec.Exact(beta).LogGamma())
-			return t5.Add(prec.Exact(alpha).Plus(beta).LogGamma()).Absolute()
+			t26 := prec.Exact(n).Plus(-x)
+			t27 := prec.Exact(n).Plus(1.0).LogGamma().Sub(t26.Plus(1.0).LogGamma())
+			t28 := t27.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(t26.Plus(beta).LogGamma())
+			t29 := t28.Add(prec.Exact(x).Plus(alpha).LogGamma()).Sub(prec.Exact(n).Plus(alpha).Plus(beta).LogGamma())
+			t30 := t29.Sub(prec.Exact(alpha).LogGamma()).Sub(prec.Exact(beta).LogGamma())
+			return t30.Add(prec.Exact(alpha).Plus(beta).LogGamma()).Absolute()
 		})
 	}
 	if n == 0 && x == 0 {

@@ -123,33 +123,21 @@ func (d *Binomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 // BinomialLogProb is [Binomial.LogProb] for parameters that are used once. It is NaN
 // for those that [NewBinomial] refuses.
 func BinomialLogProb(x, n, p float64) float64 {
-	if !(rt.Integral(n) && n >= 0 && p >= 0 && p <= 1) {
-		return math.NaN()
-	}
-	if n >= 1 && p > 0 && p < 1 && rt.Integral(x) && x >= 0 && x <= n {
+	if rt.Integral(n) && n >= 1 && p > 0 && p < 1 && rt.Integral(x) && x >= 0 && x <= n {
 		t1 := n - x
 		t2 := rt.LogFactorial(n).Sub(rt.LogFactorial(t1)).Sub(rt.LogFactorial(x)).Add(rt.LogOf(p).TimesCount(x))
 		if v := t2.Add(rt.LogOfComplement(p).TimesCount(t1)).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Sum(n, 1.0)
-		t4 := t3.Stirling().Add(t3.Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t3.Scale(p)))
-		t5 := rt.Sum(n, -x).SplitLogPoisson(t3.Mul(rt.Sum(-p, 1.0)))
-		if v := t4.Add(t5).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t6 := rt.Sum(n, 1.0)
-		t7 := rt.Sum(n, -x).LogPoisson(t6.Mul(rt.Sum(-p, 1.0)))
-		t8 := rt.Exact(x).LogPoisson(t6.Scale(p)).Add(t7).Add(t6.Stirling().Add(t6.Logarithm().TimesCount(0.5)).Fine())
-		if v := t8.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(rt.Integral(n) && n >= 0 && p >= 0 && p <= 1) {
+		return math.NaN()
 	}
 	return binomialLogProbRest(x, n, p)
 }
 
-// binomialLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// binomialLogProbRest is the log-density wherever the first attempt does not apply,
+// or loses digits.
 func binomialLogProbRest(x, n, p float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -158,12 +146,24 @@ func binomialLogProbRest(x, n, p float64) float64 {
 		return math.Inf(-1)
 	}
 	if n >= 1 && p > 0 && p < 1 {
+		t1 := rt.Sum(n, 1.0)
+		t2 := t1.Stirling().Add(t1.Logarithm().TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t1.Scale(p)))
+		t3 := rt.Sum(n, -x).SplitLogPoisson(t1.Mul(rt.Sum(-p, 1.0)))
+		if v := t2.Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t4 := rt.Sum(n, 1.0)
+		t5 := rt.Sum(n, -x).LogPoisson(t4.Mul(rt.Sum(-p, 1.0)))
+		t6 := rt.Exact(x).LogPoisson(t4.Scale(p)).Add(t5).Add(t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Fine())
+		if v := t6.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(n).Plus(-x)
-			t2 := prec.Exact(n).Plus(1.0).LogGamma().Sub(t1.Plus(1.0).LogGamma())
-			t3 := t2.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(prec.Exact(p).Log().Scale(x))
-			t4 := t3.Add(prec.Exact(-p).Plus(1.0).Log().Mul(t1))
-			return t4.Absolute()
+			t7 := prec.Exact(n).Plus(-x)
+			t8 := prec.Exact(n).Plus(1.0).LogGamma().Sub(t7.Plus(1.0).LogGamma())
+			t9 := t8.Sub(prec.Exact(x).Plus(1.0).LogGamma()).Add(prec.Exact(p).Log().Scale(x))
+			t10 := t9.Add(prec.Exact(-p).Plus(1.0).Log().Mul(t7))
+			return t10.Absolute()
 		})
 	}
 	if n == 0 && x == 0 {
@@ -325,9 +325,8 @@ func (d *Binomial) Mode() float64 {
 //	p ← 0                   if ∑ᵢ₌₁^N xᵢ ≤ 0
 //	p ← 1                   if N n ≤ ∑ᵢ₌₁^N xᵢ
 //
-// The data must be finite and not empty, with n ∈ ℕ₀ and xᵢ ∈ ℕ₀ and xᵢ ≤ n and
-// n ≥ 1. If they are not, or if [NewBinomial] refuses the result, the error names the
-// cause.
+// The data must be finite and not empty, with n ∈ ℤ and xᵢ ∈ ℕ₀ and xᵢ ≤ n and n ≥ 1.
+// If they are not, or if [NewBinomial] refuses the result, the error names the cause.
 //
 // Measured error: within 8 units of 2⁻⁵²·|result| at 25 points, ordinary, huge and
 // tiny.
@@ -337,9 +336,6 @@ func FitBinomial(n float64, x []float64) (*Binomial, error) {
 	}
 	if !rt.Integral(n) {
 		return nil, fmt.Errorf("FitBinomial: n = %v is not a whole number", n)
-	}
-	if !(n >= 0) {
-		return nil, fmt.Errorf("FitBinomial: n = %v is negative or NaN", n)
 	}
 	for i := range len(x) {
 		if !rt.Integral(x[i]) {
@@ -368,18 +364,19 @@ func fitBinomialN(n float64, x []float64) float64 {
 
 func fitBinomialP(n float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 && rt.SumOver(len(x), func(i int) float64 { return x[i] }) < float64(len(x))*n {
-		if v := rt.SumOf(x).Round() / rt.InRange(float64(len(x))*n); !math.IsNaN(v) {
+		t1 := rt.SumOf(x)
+		if v := t1.Round() / rt.InRange(float64(len(x))*n); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Product(float64(len(x)), n)).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
+			t2 := prec.Exact(0.0)
 			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+				t2 = t2.Plus(x[k1])
 			}
-			return t1.Div(prec.Exact(float64(len(x))).Scale(n))
+			return t2.Div(prec.Exact(float64(len(x))).Scale(n))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -99,15 +99,12 @@ func CategoricalLogProb(x float64, p []float64) float64 {
 		if v := rt.LogOf(p[int(x)]).Round(); !math.IsNaN(v) {
 			return v
 		}
-		if v := rt.LogOf(p[int(x)]).Split().Fine().RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return categoricalLogProbRest(x, p)
 }
 
-// categoricalLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// categoricalLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func categoricalLogProbRest(x float64, p []float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -116,6 +113,9 @@ func categoricalLogProbRest(x float64, p []float64) float64 {
 		return math.Inf(-1)
 	}
 	if p[int(x)] > 0 {
+		if v := rt.LogOf(p[int(x)]).Split().Fine().RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			return prec.Exact(p[int(x)]).Log().Absolute()
 		})

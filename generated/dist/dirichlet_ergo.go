@@ -87,31 +87,32 @@ func (d *Dirichlet) Alpha() []float64 { return slices.Clone(d.alpha) }
 // huge and tiny.
 func (d *Dirichlet) LogProb(x []float64) float64 {
 	if len(x) == len(d.alpha) && rt.SumsToOne(x) && rt.All(len(d.alpha), func(k int) bool { return x[k] > 0 }) {
-		if v := d.h2.Add(rt.SumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
+		t1 := rt.SumOfLogs(d.alpha, x, -1.0)
+		if v := d.h2.Add(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		if v := d.h3.Add(rt.FineSumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t1 := rt.SplitOf(0.0)
+		t2 := rt.SplitOf(0.0)
 		for k1 := range len(d.alpha) {
-			t2 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
-			t1 = t1.Add(t2)
+			t3 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
+			t2 = t2.Add(t3)
 		}
-		if v := d.h6.Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h6.Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Exact(0.0)
+		t4 := rt.Exact(0.0)
 		for k2 := range len(d.alpha) {
-			t4 := rt.LogOf(d.alpha[k2]).TimesCount(0.5).Sub(rt.Exact(d.alpha[k2]).Stirling()).Fine()
-			t3 = t3.Add(t4)
+			t5 := rt.LogOf(d.alpha[k2]).TimesCount(0.5).Sub(rt.Exact(d.alpha[k2]).Stirling()).Fine()
+			t4 = t4.Add(t5)
 		}
-		t5 := rt.Exact(0.0)
+		t6 := rt.Exact(0.0)
 		for k3 := range len(d.alpha) {
-			t6 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
-			t5 = t5.Add(t6)
+			t7 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
+			t6 = t6.Add(t7)
 		}
-		if v := t3.Add(d.h4.Fine()).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t4.Add(d.h4.Fine()).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -148,44 +149,25 @@ func (d *Dirichlet) LogProbs(dst, xs []float64) {
 // DirichletLogProb is [Dirichlet.LogProb] for parameters that are used once. It is
 // NaN for those that [NewDirichlet] refuses.
 func DirichletLogProb(x, alpha []float64) float64 {
-	if len(alpha) == 0 || !rt.All(len(alpha), func(k int) bool { return alpha[k] > 0 && alpha[k] <= math.MaxFloat64 }) {
+	if len(alpha) == 0 {
 		return math.NaN()
 	}
-	if len(x) == len(alpha) && rt.SumsToOne(x) && rt.All(len(alpha), func(k int) bool { return x[k] > 0 }) {
-		t1 := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(rt.SumOfLogs(alpha, x, -1.0))
-		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
+	if len(x) == len(alpha) && rt.All(len(alpha), func(k int) bool { return alpha[k] > 0 && x[k] > 0 }) && rt.SumsToOne(x) {
+		t1 := rt.SumOf(alpha)
+		t2 := rt.SumOfLogGammas(alpha)
+		t3 := rt.SumOfLogs(alpha, x, -1.0)
+		if v := t1.SplitLogGamma().Sub(t2).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(rt.FineSumOfLogs(alpha, x, -1.0))
-		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t3 := rt.SumOf(alpha)
-		t4 := rt.SplitOf(0.0)
-		for k1 := range len(alpha) {
-			t5 := rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()).Sub(rt.LogOf(x[k1]).Split())
-			t6 := t5.Sub(rt.Exact(alpha[k1]).Deviance(t3.Scale(x[k1])).Split())
-			t4 = t4.Add(t6)
-		}
-		if v := t3.Stirling().Sub(t3.Logarithm().TimesCount(0.5)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t7 := rt.SumOf(alpha)
-		t8 := rt.Exact(0.0)
-		for k2 := range len(alpha) {
-			t9 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
-			t10 := t9.Fine().Sub(rt.Exact(alpha[k2]).Deviance(t7.Scale(x[k2])))
-			t8 = t8.Add(t10)
-		}
-		if v := t8.Add(t7.Stirling().Sub(t7.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !rt.All(len(alpha), func(k int) bool { return alpha[k] > 0 && alpha[k] <= math.MaxFloat64 }) {
+		return math.NaN()
 	}
 	return dirichletLogProbRest(x, alpha)
 }
 
-// dirichletLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// dirichletLogProbRest is the log-density wherever the first attempt does not apply,
+// or loses digits.
 func dirichletLogProbRest(x, alpha []float64) float64 {
 	if len(x) != len(alpha) || slices.ContainsFunc(x, math.IsNaN) {
 		return math.NaN()
@@ -194,65 +176,91 @@ func dirichletLogProbRest(x, alpha []float64) float64 {
 		return math.Inf(-1)
 	}
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 }) {
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(alpha) {
-				t1 = t1.Plus(alpha[k1])
-			}
-			t2 := prec.Exact(0.0)
-			for k2 := range len(alpha) {
-				t3 := prec.Exact(x[k2]).Log().Mul(prec.Exact(alpha[k2]).Plus(-1.0))
-				t2 = t2.Add(t3.Sub(prec.Exact(alpha[k2]).LogGamma()))
-			}
-			return t1.LogGamma().Add(t2).Absolute()
-		})
-	}
-	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] == 1 }) {
-		t4 := rt.SplitOf(0.0)
-		for k3 := range len(alpha) {
-			t4 = t4.Add(rt.LogOf(x[k3]).TimesOrZero(rt.Sum(alpha[k3], -1.0).Factor()))
-		}
-		if v := rt.SumOf(alpha).SplitLogGamma().Sub(rt.SumOfLogGammas(alpha)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		t1 := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(rt.FineSumOfLogs(alpha, x, -1.0))
+		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t5 := rt.Exact(0.0)
-		for k4 := range len(alpha) {
-			t5 = t5.Add(rt.Sum(alpha[k4], -1.0).TimesLog(rt.Exact(x[k4])))
+		t2 := rt.SumOf(alpha)
+		t3 := rt.SplitOf(0.0)
+		for k1 := range len(alpha) {
+			t4 := rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()).Sub(rt.LogOf(x[k1]).Split())
+			t5 := t4.Sub(rt.Exact(alpha[k1]).Deviance(t2.Scale(x[k1])).Split())
+			t3 = t3.Add(t5)
 		}
-		if v := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t2.Stirling().Sub(t2.Logarithm().TimesCount(0.5)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t6 := rt.SumOf(alpha)
-		t7 := rt.SplitOf(0.0)
-		for k5 := range len(alpha) {
-			t8 := rt.LogOf(alpha[k5]).TimesCount(0.5).Sub(rt.Exact(alpha[k5]).Stirling()).Sub(rt.LogOf(x[k5]).Split())
-			t9 := t8.Sub(rt.Exact(alpha[k5]).Deviance(t6.Scale(x[k5])).Split())
+		t7 := rt.Exact(0.0)
+		for k2 := range len(alpha) {
+			t8 := rt.LogOf(alpha[k2]).TimesCount(0.5).Sub(rt.Exact(alpha[k2]).Stirling()).Sub(rt.LogOf(x[k2]).Split())
+			t9 := t8.Fine().Sub(rt.Exact(alpha[k2]).Deviance(t6.Scale(x[k2])))
 			t7 = t7.Add(t9)
 		}
-		if v := t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t10 := rt.SumOf(alpha)
-		t11 := rt.Exact(0.0)
-		for k6 := range len(alpha) {
-			t12 := rt.LogOf(alpha[k6]).TimesCount(0.5).Sub(rt.Exact(alpha[k6]).Stirling()).Sub(rt.LogOf(x[k6]).Split())
-			t13 := t12.Fine().Sub(rt.Exact(alpha[k6]).Deviance(t10.Scale(x[k6])))
-			t11 = t11.Add(t13)
-		}
-		if v := t11.Add(t10.Stirling().Sub(t10.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t7.Add(t6.Stirling().Sub(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t14 := prec.Exact(0.0)
-			for k7 := range len(alpha) {
-				t14 = t14.Plus(alpha[k7])
+			t10 := prec.Exact(0.0)
+			for k3 := range len(alpha) {
+				t10 = t10.Plus(alpha[k3])
 			}
-			t15 := prec.Exact(0.0)
-			for k8 := range len(alpha) {
-				t16 := prec.Exact(x[k8]).Log().Mul(prec.Exact(alpha[k8]).Plus(-1.0))
-				t15 = t15.Add(t16.Sub(prec.Exact(alpha[k8]).LogGamma()))
+			t11 := prec.Exact(0.0)
+			for k4 := range len(alpha) {
+				t12 := prec.Exact(x[k4]).Log().Mul(prec.Exact(alpha[k4]).Plus(-1.0))
+				t11 = t11.Add(t12.Sub(prec.Exact(alpha[k4]).LogGamma()))
 			}
-			return t14.LogGamma().Add(t15).Absolute()
+			return t10.LogGamma().Add(t11).Absolute()
+		})
+	}
+	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] == 1 }) {
+		t13 := rt.SumOf(alpha)
+		t14 := rt.SumOfLogGammas(alpha)
+		t15 := rt.SplitOf(0.0)
+		for k5 := range len(alpha) {
+			t15 = t15.Add(rt.LogOf(x[k5]).TimesOrZero(rt.Sum(alpha[k5], -1.0).Factor()))
+		}
+		if v := t13.SplitLogGamma().Sub(t14).Add(t15).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t16 := rt.Exact(0.0)
+		for k6 := range len(alpha) {
+			t16 = t16.Add(rt.Sum(alpha[k6], -1.0).TimesLog(rt.Exact(x[k6])))
+		}
+		if v := rt.SumOf(alpha).LogGamma().Sub(rt.FineSumOfLogGammas(alpha)).Add(t16).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t17 := rt.SumOf(alpha)
+		t18 := rt.SplitOf(0.0)
+		for k7 := range len(alpha) {
+			t19 := rt.LogOf(alpha[k7]).TimesCount(0.5).Sub(rt.Exact(alpha[k7]).Stirling()).Sub(rt.LogOf(x[k7]).Split())
+			t20 := t19.Sub(rt.Exact(alpha[k7]).Deviance(t17.Scale(x[k7])).Split())
+			t18 = t18.Add(t20)
+		}
+		if v := t17.Stirling().Sub(t17.Logarithm().TimesCount(0.5)).Add(t18).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t21 := rt.SumOf(alpha)
+		t22 := rt.Exact(0.0)
+		for k8 := range len(alpha) {
+			t23 := rt.LogOf(alpha[k8]).TimesCount(0.5).Sub(rt.Exact(alpha[k8]).Stirling()).Sub(rt.LogOf(x[k8]).Split())
+			t24 := t23.Fine().Sub(rt.Exact(alpha[k8]).Deviance(t21.Scale(x[k8])))
+			t22 = t22.Add(t24)
+		}
+		if v := t22.Add(t21.Stirling().Sub(t21.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t25 := prec.Exact(0.0)
+			for k9 := range len(alpha) {
+				t25 = t25.Plus(alpha[k9])
+			}
+			t26 := prec.Exact(0.0)
+			for k10 := range len(alpha) {
+				t27 := prec.Exact(x[k10]).Log().Mul(prec.Exact(alpha[k10]).Plus(-1.0))
+				t26 = t26.Add(t27.Sub(prec.Exact(alpha[k10]).LogGamma()))
+			}
+			return t25.LogGamma().Add(t26).Absolute()
 		})
 	}
 	if rt.All(len(alpha), func(k int) bool { return x[k] > 0 || alpha[k] >= 1 }) {
@@ -557,58 +565,59 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 // huge and tiny.
 func (d *Dirichlet) Entropy() float64 {
 	t1 := d.h1
-	t2 := t1.Digamma().Mul(t1.Plus(-float64(len(d.alpha)))).Split().Sub(t1.SplitLogGamma())
-	t3 := rt.SplitOf(0.0)
+	t2 := rt.SumOfLogGammas(d.alpha)
+	t3 := t1.Digamma().Mul(t1.Plus(-float64(len(d.alpha)))).Split().Sub(t1.SplitLogGamma())
+	t4 := rt.SplitOf(0.0)
 	for k1 := range len(d.alpha) {
-		t4 := rt.Exact(d.alpha[k1]).Digamma().Mul(rt.Sum(-d.alpha[k1], 1.0)).Split()
-		t3 = t3.Add(t4)
+		t5 := rt.Exact(d.alpha[k1]).Digamma().Mul(rt.Sum(-d.alpha[k1], 1.0)).Split()
+		t4 = t4.Add(t5)
 	}
-	if v := t2.Add(rt.SumOfLogGammas(d.alpha)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t3.Add(t2).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t5 := d.h1
-	t6 := t5.Digamma().Mul(t5.Plus(-float64(len(d.alpha)))).Sub(t5.LogGamma())
-	t7 := rt.Exact(0.0)
+	t6 := d.h1
+	t7 := t6.Digamma().Mul(t6.Plus(-float64(len(d.alpha)))).Sub(t6.LogGamma())
+	t8 := rt.Exact(0.0)
 	for k2 := range len(d.alpha) {
-		t7 = t7.Add(rt.Exact(d.alpha[k2]).Digamma().Mul(rt.Sum(-d.alpha[k2], 1.0)))
+		t8 = t8.Add(rt.Exact(d.alpha[k2]).Digamma().Mul(rt.Sum(-d.alpha[k2], 1.0)))
 	}
-	if v := t6.Add(rt.FineSumOfLogGammas(d.alpha)).Add(t7).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t7.Add(rt.FineSumOfLogGammas(d.alpha)).Add(t8).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t8 := d.h1
-	t9 := t8.DigammaRest().Mul(t8.Plus(-float64(len(d.alpha)))).Split().Add(t8.Logarithm().Times(rt.FactorOf(-float64(len(d.alpha))).Plus(0.5)))
-	t10 := rt.SplitOf(0.0)
+	t9 := d.h1
+	t10 := t9.DigammaRest().Mul(t9.Plus(-float64(len(d.alpha)))).Split().Add(t9.Logarithm().Times(rt.FactorOf(-float64(len(d.alpha))).Plus(0.5)))
+	t11 := rt.SplitOf(0.0)
 	for k3 := range len(d.alpha) {
-		t11 := rt.Exact(d.alpha[k3]).DigammaRest().Mul(rt.Sum(-d.alpha[k3], 1.0)).Split()
-		t12 := t11.Add(rt.LogOf(d.alpha[k3]).TimesCount(0.5)).Add(rt.Exact(d.alpha[k3]).Stirling())
-		t10 = t10.Add(t12)
+		t12 := rt.Exact(d.alpha[k3]).DigammaRest().Mul(rt.Sum(-d.alpha[k3], 1.0)).Split()
+		t13 := t12.Add(rt.LogOf(d.alpha[k3]).TimesCount(0.5)).Add(rt.Exact(d.alpha[k3]).Stirling())
+		t11 = t11.Add(t13)
 	}
-	if v := t9.Sub(t8.Stirling()).Add(t10).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t10.Sub(t9.Stirling()).Add(t11).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t13 := d.h1
-	t14 := t13.DigammaRest().Mul(t13.Plus(-float64(len(d.alpha)))).Add(t13.Log().Mul(rt.Sum(-float64(len(d.alpha)), 0.5)))
-	t15 := rt.Exact(0.0)
+	t14 := d.h1
+	t15 := t14.DigammaRest().Mul(t14.Plus(-float64(len(d.alpha)))).Add(t14.Log().Mul(rt.Sum(-float64(len(d.alpha)), 0.5)))
+	t16 := rt.Exact(0.0)
 	for k4 := range len(d.alpha) {
-		t16 := rt.LogOf(d.alpha[k4]).TimesCount(0.5).Add(rt.Exact(d.alpha[k4]).Stirling()).Fine()
-		t17 := rt.Exact(d.alpha[k4]).DigammaRest().Mul(rt.Sum(-d.alpha[k4], 1.0)).Add(t16)
-		t15 = t15.Add(t17)
+		t17 := rt.LogOf(d.alpha[k4]).TimesCount(0.5).Add(rt.Exact(d.alpha[k4]).Stirling()).Fine()
+		t18 := rt.Exact(d.alpha[k4]).DigammaRest().Mul(rt.Sum(-d.alpha[k4], 1.0)).Add(t17)
+		t16 = t16.Add(t18)
 	}
-	if v := t14.Add(t15).Add(t13.Stirling().Neg().Fine()).RoundAbsolute(); !math.IsNaN(v) {
+	if v := t15.Add(t16).Add(t14.Stirling().Neg().Fine()).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t18 := prec.Exact(0.0)
+		t19 := prec.Exact(0.0)
 		for k5 := range len(d.alpha) {
-			t18 = t18.Plus(d.alpha[k5])
+			t19 = t19.Plus(d.alpha[k5])
 		}
-		t19 := t18.Digamma().Mul(t18.Plus(-float64(len(d.alpha)))).Sub(t18.LogGamma())
-		t20 := prec.Exact(0.0)
+		t20 := t19.Digamma().Mul(t19.Plus(-float64(len(d.alpha)))).Sub(t19.LogGamma())
+		t21 := prec.Exact(0.0)
 		for k6 := range len(d.alpha) {
-			t21 := prec.Exact(d.alpha[k6]).Digamma().Mul(prec.Exact(-d.alpha[k6]).Plus(1.0))
-			t20 = t20.Add(t21.Add(prec.Exact(d.alpha[k6]).LogGamma()))
+			t22 := prec.Exact(d.alpha[k6]).Digamma().Mul(prec.Exact(-d.alpha[k6]).Plus(1.0))
+			t21 = t21.Add(t22.Add(prec.Exact(d.alpha[k6]).LogGamma()))
 		}
-		return t19.Add(t20).Absolute()
+		return t20.Add(t21).Absolute()
 	})
 }
 

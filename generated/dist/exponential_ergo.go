@@ -63,7 +63,7 @@ func (d *Exponential) Lambda() float64 { return d.lambda }
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 38 points, ordinary,
 // huge and tiny.
 func (d *Exponential) LogProb(x float64) float64 {
-	if x > 0 && x <= math.MaxFloat64 {
+	if x > 0 {
 		if v := rt.AtLeast(d.h2+-d.lambda*x, d.h3); !math.IsNaN(v) {
 			return v
 		}
@@ -104,23 +104,20 @@ func (d *Exponential) LogProbs(dst, xs []float64) {
 // ExponentialLogProb is [Exponential.LogProb] for parameters that are used once. It
 // is NaN for those that [NewExponential] refuses.
 func ExponentialLogProb(x, lambda float64) float64 {
-	if !(lambda > 0 && lambda <= math.MaxFloat64) {
-		return math.NaN()
-	}
-	if x > 0 && x <= math.MaxFloat64 {
+	if lambda > 0 && x > 0 {
 		t1 := rt.LogOf(lambda).Round()
 		if v := rt.AtLeast(t1-lambda*x, rt.SafeFloor(t1)); !math.IsNaN(v) {
 			return v
 		}
-		if v := rt.LogOf(lambda).Split().Fine().Sub(rt.Product(lambda, x)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(lambda > 0 && lambda <= math.MaxFloat64) {
+		return math.NaN()
 	}
 	return exponentialLogProbRest(x, lambda)
 }
 
-// exponentialLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// exponentialLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func exponentialLogProbRest(x, lambda float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -129,6 +126,9 @@ func exponentialLogProbRest(x, lambda float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 {
+		if v := rt.LogOf(lambda).Split().Fine().Sub(rt.Product(lambda, x)).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			return prec.Exact(lambda).Log().Sub(prec.Exact(lambda).Scale(x)).Absolute()
 		})
@@ -275,18 +275,19 @@ func FitExponential(x []float64) (*Exponential, error) {
 }
 
 func fitExponentialLambda(x []float64) float64 {
-	if v := float64(len(x)) / rt.SumOf(x).Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(x)
+	if v := float64(len(x)) / t1.Round(); !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.Exact(float64(len(x))).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
+			t2 = t2.Plus(x[k1])
 		}
-		return prec.Exact(float64(len(x))).Div(t1)
+		return prec.Exact(float64(len(x))).Div(t2)
 	})
 }
 

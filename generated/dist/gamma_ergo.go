@@ -76,8 +76,8 @@ func (d *Gamma) Beta() float64 { return d.beta }
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 48 points, ordinary,
 // huge and tiny.
 func (d *Gamma) LogProb(x float64) float64 {
-	if x > 0 && x <= math.MaxFloat64 {
-		if v := d.h2.Add(rt.LogOf(x).Times(d.h3)).Sub(rt.SplitProduct(d.beta, x)).RoundAbsolute(); !math.IsNaN(v) {
+	if x > 0 {
+		if v := d.h2.Add(rt.LogOf(x).Times(d.h3)).RoundPlusProduct(-d.beta, x); !math.IsNaN(v) {
 			return v
 		}
 		t1 := d.h4.Sub(rt.LogOf(x).Split()).Sub(rt.Exact(d.alpha).Deviance(rt.Product(d.beta, x)).Split())
@@ -123,29 +123,22 @@ func (d *Gamma) LogProbs(dst, xs []float64) {
 // GammaLogProb is [Gamma.LogProb] for parameters that are used once. It is NaN for
 // those that [NewGamma] refuses.
 func GammaLogProb(x, alpha, beta float64) float64 {
+	if alpha > 0 && beta > 0 && x > 0 {
+		t1 := rt.LogGammaOf(alpha)
+		t2 := rt.FactorOf(alpha)
+		t3 := rt.LogOf(beta).Times(t2).Sub(t1).Add(rt.LogOf(x).Times(t2.Plus(-1.0)))
+		if v := t3.RoundPlusProduct(-beta, x); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(alpha > 0 && beta > 0 && alpha <= math.MaxFloat64 && beta <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if x > 0 && x <= math.MaxFloat64 {
-		t1 := rt.FactorOf(alpha)
-		t2 := rt.LogOf(beta).Times(t1).Sub(rt.LogGammaOf(alpha)).Add(rt.LogOf(x).Times(t1.Plus(-1.0)))
-		if v := t2.Sub(rt.SplitProduct(beta, x)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t3 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
-		if v := t3.Sub(rt.Exact(alpha).Deviance(rt.Product(beta, x)).Split()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
-		if v := t4.Fine().Sub(rt.Exact(alpha).Deviance(rt.Product(beta, x))).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return gammaLogProbRest(x, alpha, beta)
 }
 
-// gammaLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// gammaLogProbRest is the log-density wherever the first attempt does not apply, or
+// loses digits.
 func gammaLogProbRest(x, alpha, beta float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -154,10 +147,18 @@ func gammaLogProbRest(x, alpha, beta float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 {
+		t1 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
+		if v := t1.Sub(rt.Exact(alpha).Deviance(rt.Product(beta, x)).Split()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t2 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
+		if v := t2.Fine().Sub(rt.Exact(alpha).Deviance(rt.Product(beta, x))).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
-			t2 := t1.Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
-			return t2.Sub(prec.Exact(beta).Scale(x)).Absolute()
+			t3 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
+			t4 := t3.Add(prec.Exact(x).Log().Mul(prec.Exact(alpha).Plus(-1.0)))
+			return t4.Sub(prec.Exact(beta).Scale(x)).Absolute()
 		})
 	}
 	if x == 0 && alpha > 1 {
@@ -302,23 +303,24 @@ func (d *Gamma) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
 func (d *Gamma) Entropy() float64 {
-	t1 := rt.LogGammaOf(d.alpha).Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, 1.0)).Split())
-	if v := t1.Sub(rt.LogOf(d.beta).Split()).Add(rt.SplitOf(d.alpha)).RoundAbsolute(); !math.IsNaN(v) {
+	t1 := rt.LogGammaOf(d.alpha)
+	t2 := t1.Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, 1.0)).Split())
+	if v := t2.Sub(rt.LogOf(d.beta).Split()).RoundPlus(d.alpha); !math.IsNaN(v) {
 		return v
 	}
-	t2 := rt.Exact(d.alpha).Stirling().Add(rt.LogOf(d.alpha).TimesCount(0.5)).Add(rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, 1.0)).Split())
-	if v := t2.Sub(rt.LogOf(d.beta).Split()).RoundAbsolute(); !math.IsNaN(v) {
+	t3 := rt.Exact(d.alpha).Stirling().Add(rt.LogOf(d.alpha).TimesCount(0.5)).Add(rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, 1.0)).Split())
+	if v := t3.Sub(rt.LogOf(d.beta).Split()).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t3 := rt.Exact(d.alpha).Stirling().Add(rt.LogOf(d.alpha).TimesCount(0.5)).Sub(rt.LogOf(d.beta).Split())
-	t4 := rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, 1.0)).Add(t3.Fine())
-	if v := t4.RoundAbsolute(); !math.IsNaN(v) {
+	t4 := rt.Exact(d.alpha).Stirling().Add(rt.LogOf(d.alpha).TimesCount(0.5)).Sub(rt.LogOf(d.beta).Split())
+	t5 := rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, 1.0)).Add(t4.Fine())
+	if v := t5.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t5 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(1.0))
-		t6 := prec.Exact(d.alpha).LogGamma().Add(t5).Sub(prec.Exact(d.beta).Log())
-		return t6.Plus(d.alpha).Absolute()
+		t6 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(1.0))
+		t7 := prec.Exact(d.alpha).LogGamma().Add(t6).Sub(prec.Exact(d.beta).Log())
+		return t7.Plus(d.alpha).Absolute()
 	})
 }
 
@@ -362,18 +364,19 @@ func fitGammaAlpha(alpha float64, x []float64) float64 {
 }
 
 func fitGammaBeta(alpha float64, x []float64) float64 {
-	if v := rt.InRange(float64(len(x))*alpha) / rt.SumOf(x).Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(x)
+	if v := rt.InRange(float64(len(x))*alpha) / t1.Round(); !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.Product(float64(len(x)), alpha).Div(rt.SumOf(x)).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
+			t2 = t2.Plus(x[k1])
 		}
-		return prec.Exact(float64(len(x))).Scale(alpha).Div(t1)
+		return prec.Exact(float64(len(x))).Scale(alpha).Div(t2)
 	})
 }
 
@@ -435,18 +438,19 @@ func (d *Gamma) UpdatePoissonSample(y []float64) (*Gamma, error) {
 }
 
 func (d *Gamma) updatePoissonSampleAlpha(y []float64) float64 {
-	if v := rt.SumOf(y).Round() + d.alpha; !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := t1.Round() + d.alpha; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.alpha).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return t1.Plus(d.alpha)
+		return t2.Plus(d.alpha)
 	})
 }
 
@@ -518,17 +522,18 @@ func (d *Gamma) updateExponentialSampleAlpha(y []float64) float64 {
 }
 
 func (d *Gamma) updateExponentialSampleBeta(y []float64) float64 {
-	if v := rt.SumOf(y).Round() + d.beta; !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	if v := t1.Round() + d.beta; !math.IsNaN(v) {
 		return v
 	}
 	if v := rt.SumOf(y).Plus(d.beta).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t1 = t1.Plus(y[k1])
+			t2 = t2.Plus(y[k1])
 		}
-		return t1.Plus(d.beta)
+		return t2.Plus(d.beta)
 	})
 }

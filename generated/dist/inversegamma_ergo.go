@@ -73,7 +73,7 @@ func (d *InverseGamma) Beta() float64 { return d.beta }
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 43 points, ordinary,
 // huge and tiny.
 func (d *InverseGamma) LogProb(x float64) float64 {
-	if x > 0 && x <= math.MaxFloat64 {
+	if x > 0 {
 		t1 := d.h1.Add(rt.LogOf(x).Times(d.h2)).Sub(rt.Exact(d.beta).Div(rt.Exact(x)).Split())
 		if v := t1.RoundAbsolute(); !math.IsNaN(v) {
 			return v
@@ -121,30 +121,21 @@ func (d *InverseGamma) LogProbs(dst, xs []float64) {
 // InverseGammaLogProb is [InverseGamma.LogProb] for parameters that are used once. It
 // is NaN for those that [NewInverseGamma] refuses.
 func InverseGammaLogProb(x, alpha, beta float64) float64 {
+	if alpha > 0 && beta > 0 && x > 0 {
+		t1 := rt.LogGammaOf(alpha)
+		t2 := rt.LogOf(beta).Times(rt.FactorOf(alpha)).Sub(t1).Add(rt.LogOf(x).Times(rt.FactorOf(-alpha).Plus(-1.0)))
+		if v := t2.Sub(rt.Exact(beta).Div(rt.Exact(x)).Split()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(alpha > 0 && beta > 0 && alpha <= math.MaxFloat64 && beta <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if x > 0 && x <= math.MaxFloat64 {
-		t1 := rt.LogOf(beta).Times(rt.FactorOf(alpha)).Sub(rt.LogGammaOf(alpha)).Add(rt.LogOf(x).Times(rt.FactorOf(-alpha).Plus(-1.0)))
-		if v := t1.Sub(rt.Exact(beta).Div(rt.Exact(x)).Split()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
-		t3 := t2.Sub(rt.Exact(alpha).Deviance(rt.Exact(beta).Div(rt.Exact(x))).Split())
-		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
-		t5 := t4.Fine().Sub(rt.Exact(alpha).Deviance(rt.Exact(beta).Div(rt.Exact(x))))
-		if v := t5.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return inverseGammaLogProbRest(x, alpha, beta)
 }
 
-// inverseGammaLogProbRest is the log-density wherever the quick formulas do not
-// apply, or lose digits.
+// inverseGammaLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func inverseGammaLogProbRest(x, alpha, beta float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -153,11 +144,21 @@ func inverseGammaLogProbRest(x, alpha, beta float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 {
+		t1 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
+		t2 := t1.Sub(rt.Exact(alpha).Deviance(rt.Exact(beta).Div(rt.Exact(x))).Split())
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t3 := rt.LogOf(alpha).TimesCount(0.5).Sub(rt.Exact(alpha).Stirling()).Sub(rt.LogOf(x).Split())
+		t4 := t3.Fine().Sub(rt.Exact(alpha).Deviance(rt.Exact(beta).Div(rt.Exact(x))))
+		if v := t4.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
-			t2 := prec.Exact(x).Log().Mul(prec.Exact(-alpha).Plus(-1.0))
-			t3 := t1.Add(t2).Sub(prec.Exact(beta).Div(prec.Exact(x)))
-			return t3.Absolute()
+			t5 := prec.Exact(beta).Log().Scale(alpha).Sub(prec.Exact(alpha).LogGamma())
+			t6 := prec.Exact(x).Log().Mul(prec.Exact(-alpha).Plus(-1.0))
+			t7 := t5.Add(t6).Sub(prec.Exact(beta).Div(prec.Exact(x)))
+			return t7.Absolute()
 		})
 	}
 	if x == 0 {
@@ -303,24 +304,25 @@ func (d *InverseGamma) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 18 points, ordinary,
 // huge and tiny.
 func (d *InverseGamma) Entropy() float64 {
-	t1 := rt.LogOf(d.beta).Split().Add(rt.LogGammaOf(d.alpha)).Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, -1.0)).Split())
-	if v := t1.Add(rt.SplitOf(d.alpha)).RoundAbsolute(); !math.IsNaN(v) {
+	t1 := rt.LogGammaOf(d.alpha)
+	t2 := rt.LogOf(d.beta).Split().Add(t1).Add(rt.Exact(d.alpha).Digamma().Mul(rt.Sum(-d.alpha, -1.0)).Split())
+	if v := t2.RoundPlus(d.alpha); !math.IsNaN(v) {
 		return v
 	}
-	t2 := rt.LogOf(d.beta).Split().Add(rt.Exact(d.alpha).Stirling()).Sub(rt.LogOf(d.alpha).TimesCount(1.5))
-	t3 := t2.Add(rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, -1.0)).Split())
-	if v := t3.RoundAbsolute(); !math.IsNaN(v) {
+	t3 := rt.LogOf(d.beta).Split().Add(rt.Exact(d.alpha).Stirling()).Sub(rt.LogOf(d.alpha).TimesCount(1.5))
+	t4 := t3.Add(rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, -1.0)).Split())
+	if v := t4.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t4 := rt.LogOf(d.beta).Split().Add(rt.Exact(d.alpha).Stirling()).Sub(rt.LogOf(d.alpha).TimesCount(1.5))
-	t5 := rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, -1.0)).Add(t4.Fine())
-	if v := t5.RoundAbsolute(); !math.IsNaN(v) {
+	t5 := rt.LogOf(d.beta).Split().Add(rt.Exact(d.alpha).Stirling()).Sub(rt.LogOf(d.alpha).TimesCount(1.5))
+	t6 := rt.Exact(d.alpha).DigammaRest().Mul(rt.Sum(-d.alpha, -1.0)).Add(t5.Fine())
+	if v := t6.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t6 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(-1.0))
-		t7 := prec.Exact(d.beta).Log().Add(prec.Exact(d.alpha).LogGamma()).Add(t6)
-		return t7.Plus(d.alpha).Absolute()
+		t7 := prec.Exact(d.alpha).Digamma().Mul(prec.Exact(-d.alpha).Plus(-1.0))
+		t8 := prec.Exact(d.beta).Log().Add(prec.Exact(d.alpha).LogGamma()).Add(t7)
+		return t8.Plus(d.alpha).Absolute()
 	})
 }
 

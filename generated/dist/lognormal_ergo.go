@@ -77,7 +77,7 @@ func (d *LogNormal) Sigma() float64 { return d.sigma }
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 43 points, ordinary,
 // huge and tiny.
 func (d *LogNormal) LogProb(x float64) float64 {
-	if x > 0 && x <= math.MaxFloat64 {
+	if x > 0 {
 		t1 := rt.LogOf(x)
 		t2 := rt.Total(d.h2, -t1.Round())
 		t3 := d.h3 * t1.Split().Sub(d.h4).Round()
@@ -140,28 +140,22 @@ func (d *LogNormal) LogProbs(dst, xs []float64) {
 // LogNormalLogProb is [LogNormal.LogProb] for parameters that are used once. It is
 // NaN for those that [NewLogNormal] refuses.
 func LogNormalLogProb(x, mu, sigma float64) float64 {
-	if !(sigma > 0 && rt.Finite(mu) && sigma <= math.MaxFloat64) {
-		return math.NaN()
-	}
-	if x > 0 && x <= math.MaxFloat64 {
+	if sigma > 0 && rt.Finite(mu) && sigma <= math.MaxFloat64 && x > 0 {
 		t1 := rt.LogOf(x)
 		t2 := rt.Total(logNormalConst3-t1.Round(), -rt.LogOf(sigma).Round())
 		t3 := t1.Split().Sub(rt.SplitOf(mu)).Round() / sigma
 		if v := rt.AtLeast(t2+-0.5*(t3*t3), rt.SafeFloor(t2)); !math.IsNaN(v) {
 			return v
 		}
-		t4 := logNormalConst1.Add(rt.LogOf(x).Split()).Add(rt.LogOf(sigma).Split()).Neg().Fine()
-		t5 := rt.Exact(x).Log().Plus(-mu)
-		t6 := t4.Add(t5.Mul(t5).Half().Neg().Div(rt.Product(sigma, sigma)))
-		if v := t6.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(sigma > 0 && rt.Finite(mu) && sigma <= math.MaxFloat64) {
+		return math.NaN()
 	}
 	return logNormalLogProbRest(x, mu, sigma)
 }
 
-// logNormalLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// logNormalLogProbRest is the log-density wherever the first attempt does not apply,
+// or loses digits.
 func logNormalLogProbRest(x, mu, sigma float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -170,12 +164,18 @@ func logNormalLogProbRest(x, mu, sigma float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 {
+		t1 := logNormalConst1.Add(rt.LogOf(x).Split()).Add(rt.LogOf(sigma).Split()).Neg().Fine()
+		t2 := rt.Exact(x).Log().Plus(-mu)
+		t3 := t1.Add(t2.Mul(t2).Half().Neg().Div(rt.Product(sigma, sigma)))
+		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(x).Log()
-			t2 := prec.Exact(2.0).Log().Scale(-0.5).Sub(t1.Add(prec.Exact(sigma).Log()))
-			t3 := t1.Plus(-mu)
-			t4 := t3.Mul(t3).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
-			return t2.Add(prec.Pi().Log().Scale(-0.5)).Add(t4).Absolute()
+			t4 := prec.Exact(x).Log()
+			t5 := prec.Exact(2.0).Log().Scale(-0.5).Sub(t4.Add(prec.Exact(sigma).Log()))
+			t6 := t4.Plus(-mu)
+			t7 := t6.Mul(t6).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
+			return t5.Add(prec.Pi().Log().Scale(-0.5)).Add(t7).Absolute()
 		})
 	}
 	if x == 0 {

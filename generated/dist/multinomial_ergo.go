@@ -92,32 +92,33 @@ func (d *Multinomial) P() []float64 { return slices.Clone(d.p) }
 // huge and tiny.
 func (d *Multinomial) LogProb(x []float64) float64 {
 	if d.regular && len(x) == len(d.p) && rt.All(len(d.p), func(k int) bool { return rt.Integral(x[k]) && x[k] >= 0 }) && rt.SumOver(len(d.p), func(k int) float64 { return x[k] }) == d.n {
-		t1 := rt.SplitOf(0.0)
+		t1 := rt.SumOfLogs(x, d.p, 0.0)
+		t2 := rt.SplitOf(0.0)
 		for k1 := range len(d.p) {
-			t1 = t1.Add(rt.LogFactorial(x[k1]))
+			t2 = t2.Add(rt.LogFactorial(x[k1]))
 		}
-		if v := d.h1.Add(rt.SumOfLogs(x, d.p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h1.Add(t1).Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.Exact(0.0)
+		t3 := rt.Exact(0.0)
 		for k2 := range len(d.p) {
-			t2 = t2.Add(rt.Sum(x[k2], 1.0).LogGamma())
+			t3 = t3.Add(rt.Sum(x[k2], 1.0).LogGamma())
 		}
-		if v := d.h3.Add(rt.FineSumOfLogs(x, d.p, 0.0)).Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h3.Add(rt.FineSumOfLogs(x, d.p, 0.0)).Sub(t3).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.SplitOf(0.0)
+		t4 := rt.SplitOf(0.0)
 		for k3 := range len(d.p) {
-			t3 = t3.Add(rt.Exact(x[k3]).SplitLogPoisson(d.h2.Scale(d.p[k3])))
+			t4 = t4.Add(rt.Exact(x[k3]).SplitLogPoisson(d.h2.Scale(d.p[k3])))
 		}
-		if v := d.h4.Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h4.Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t4 := rt.Exact(0.0)
+		t5 := rt.Exact(0.0)
 		for k4 := range len(d.p) {
-			t4 = t4.Add(rt.Exact(x[k4]).LogPoisson(d.h2.Scale(d.p[k4])))
+			t5 = t5.Add(rt.Exact(x[k4]).LogPoisson(d.h2.Scale(d.p[k4])))
 		}
-		if v := d.h4.Fine().Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+		if v := d.h4.Fine().Add(t5).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
@@ -149,43 +150,20 @@ func MultinomialLogProb(x []float64, n float64, p []float64) float64 {
 		p = rt.Rescaled(make([]float64, 0, 128), p)
 	}
 	if len(x) == len(p) && rt.All(len(p), func(k int) bool { return p[k] > 0 && rt.Integral(x[k]) && x[k] >= 0 }) && rt.SumOver(len(p), func(k int) float64 { return x[k] }) == n {
-		t1 := rt.SplitOf(0.0)
+		t1 := rt.SumOfLogs(x, p, 0.0)
+		t2 := rt.SplitOf(0.0)
 		for k1 := range len(p) {
-			t1 = t1.Add(rt.LogFactorial(x[k1]))
+			t2 = t2.Add(rt.LogFactorial(x[k1]))
 		}
-		if v := rt.LogFactorial(n).Add(rt.SumOfLogs(x, p, 0.0)).Sub(t1).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.Exact(0.0)
-		for k2 := range len(p) {
-			t2 = t2.Add(rt.Sum(x[k2], 1.0).LogGamma())
-		}
-		t3 := rt.Sum(n, 1.0).LogGamma().Add(rt.FineSumOfLogs(x, p, 0.0)).Sub(t2)
-		if v := t3.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.Sum(n, 1.0)
-		t5 := rt.SplitOf(0.0)
-		for k3 := range len(p) {
-			t5 = t5.Add(rt.Exact(x[k3]).SplitLogPoisson(t4.Scale(p[k3])))
-		}
-		if v := t4.Stirling().Add(t4.Logarithm().TimesCount(0.5)).Add(t5).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t6 := rt.Sum(n, 1.0)
-		t7 := rt.Exact(0.0)
-		for k4 := range len(p) {
-			t7 = t7.Add(rt.Exact(x[k4]).LogPoisson(t6.Scale(p[k4])))
-		}
-		if v := t7.Add(t6.Stirling().Add(t6.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := rt.LogFactorial(n).Add(t1).Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 	}
 	return multinomialLogProbRest(x, n, p)
 }
 
-// multinomialLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// multinomialLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func multinomialLogProbRest(x []float64, n float64, p []float64) float64 {
 	if len(x) != len(p) || slices.ContainsFunc(x, math.IsNaN) {
 		return math.NaN()
@@ -194,47 +172,71 @@ func multinomialLogProbRest(x []float64, n float64, p []float64) float64 {
 		return math.Inf(-1)
 	}
 	if rt.All(len(p), func(k int) bool { return p[k] > 0 }) {
-		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
-			for k1 := range len(p) {
-				t2 := prec.Exact(p[k1]).Log().Scale(x[k1]).Sub(prec.Exact(x[k1]).Plus(1.0).LogGamma())
-				t1 = t1.Add(t2)
-			}
-			return prec.Exact(n).Plus(1.0).LogGamma().Add(t1).Absolute()
-		})
-	}
-	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] == 0 }) {
-		t3 := rt.SplitOf(0.0)
-		for k2 := range len(p) {
-			t4 := rt.LogOf(p[k2]).TimesOrZero(rt.FactorOf(x[k2])).Sub(rt.LogFactorial(x[k2]))
-			t3 = t3.Add(t4)
+		t1 := rt.Exact(0.0)
+		for k1 := range len(p) {
+			t1 = t1.Add(rt.Sum(x[k1], 1.0).LogGamma())
 		}
-		if v := rt.LogFactorial(n).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
+		t2 := rt.Sum(n, 1.0).LogGamma().Add(rt.FineSumOfLogs(x, p, 0.0)).Sub(t1)
+		if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t3 := rt.Sum(n, 1.0)
+		t4 := rt.SplitOf(0.0)
+		for k2 := range len(p) {
+			t4 = t4.Add(rt.Exact(x[k2]).SplitLogPoisson(t3.Scale(p[k2])))
+		}
+		if v := t3.Stirling().Add(t3.Logarithm().TimesCount(0.5)).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		t5 := rt.Sum(n, 1.0)
-		t6 := rt.SplitOf(0.0)
+		t6 := rt.Exact(0.0)
 		for k3 := range len(p) {
-			t6 = t6.Add(rt.Exact(x[k3]).SplitLogPoisson(t5.Scale(p[k3])))
+			t6 = t6.Add(rt.Exact(x[k3]).LogPoisson(t5.Scale(p[k3])))
 		}
-		if v := t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t7 := rt.Sum(n, 1.0)
-		t8 := rt.Exact(0.0)
-		for k4 := range len(p) {
-			t8 = t8.Add(rt.Exact(x[k4]).LogPoisson(t7.Scale(p[k4])))
-		}
-		if v := t8.Add(t7.Stirling().Add(t7.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+		if v := t6.Add(t5.Stirling().Add(t5.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t9 := prec.Exact(0.0)
-			for k5 := range len(p) {
-				t10 := prec.Exact(p[k5]).Log().Scale(x[k5]).Sub(prec.Exact(x[k5]).Plus(1.0).LogGamma())
-				t9 = t9.Add(t10)
+			t7 := prec.Exact(0.0)
+			for k4 := range len(p) {
+				t8 := prec.Exact(p[k4]).Log().Scale(x[k4]).Sub(prec.Exact(x[k4]).Plus(1.0).LogGamma())
+				t7 = t7.Add(t8)
 			}
-			return prec.Exact(n).Plus(1.0).LogGamma().Add(t9).Absolute()
+			return prec.Exact(n).Plus(1.0).LogGamma().Add(t7).Absolute()
+		})
+	}
+	if rt.All(len(p), func(k int) bool { return p[k] > 0 || x[k] == 0 }) {
+		t9 := rt.SplitOf(0.0)
+		for k5 := range len(p) {
+			t10 := rt.LogOf(p[k5]).TimesOrZero(rt.FactorOf(x[k5])).Sub(rt.LogFactorial(x[k5]))
+			t9 = t9.Add(t10)
+		}
+		if v := rt.LogFactorial(n).Add(t9).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t11 := rt.Sum(n, 1.0)
+		t12 := rt.SplitOf(0.0)
+		for k6 := range len(p) {
+			t12 = t12.Add(rt.Exact(x[k6]).SplitLogPoisson(t11.Scale(p[k6])))
+		}
+		if v := t11.Stirling().Add(t11.Logarithm().TimesCount(0.5)).Add(t12).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t13 := rt.Sum(n, 1.0)
+		t14 := rt.Exact(0.0)
+		for k7 := range len(p) {
+			t14 = t14.Add(rt.Exact(x[k7]).LogPoisson(t13.Scale(p[k7])))
+		}
+		if v := t14.Add(t13.Stirling().Add(t13.Logarithm().TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		return rt.Refine(func(prec rt.Precision) rt.Big {
+			t15 := prec.Exact(0.0)
+			for k8 := range len(p) {
+				t16 := prec.Exact(p[k8]).Log().Scale(x[k8]).Sub(prec.Exact(x[k8]).Plus(1.0).LogGamma())
+				t15 = t15.Add(t16)
+			}
+			return prec.Exact(n).Plus(1.0).LogGamma().Add(t15).Absolute()
 		})
 	}
 	return math.Inf(-1)

@@ -117,32 +117,21 @@ func (d *NegativeBinomial) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.Lo
 // NegativeBinomialLogProb is [NegativeBinomial.LogProb] for parameters that are used
 // once. It is NaN for those that [NewNegativeBinomial] refuses.
 func NegativeBinomialLogProb(x, r, p float64) float64 {
+	if r > 0 && p > 0 && p < 1 && rt.Integral(x) && x >= 0 {
+		t1 := rt.LogGammaOf(r)
+		t2 := rt.Sum(x, r).SplitLogGamma().Sub(rt.LogFactorial(x)).Sub(t1).Add(rt.LogOf(p).Times(rt.FactorOf(r)))
+		if v := t2.Add(rt.LogOfComplement(p).TimesCount(x)).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(r > 0 && p > 0 && p <= 1 && r <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if p < 1 && rt.Integral(x) && x >= 0 {
-		t1 := rt.Sum(x, r).SplitLogGamma().Sub(rt.LogFactorial(x)).Sub(rt.LogGammaOf(r)).Add(rt.LogOf(p).Times(rt.FactorOf(r)))
-		if v := t1.Add(rt.LogOfComplement(p).TimesCount(x)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.Sum(x, r)
-		t3 := t2.Stirling().Sub(t2.Logarithm().TimesCount(0.5)).Sub(rt.Exact(r).Stirling())
-		t4 := t3.Add(rt.LogOf(r).TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t2.Mul(rt.Sum(-p, 1.0))))
-		if v := t4.Sub(rt.Exact(r).Deviance(t2.Scale(p)).Split()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t5 := rt.Sum(x, r)
-		t6 := rt.Exact(x).LogPoisson(t5.Mul(rt.Sum(-p, 1.0))).Sub(rt.Exact(r).Deviance(t5.Scale(p)))
-		t7 := t5.Stirling().Sub(t5.Logarithm().TimesCount(0.5)).Sub(rt.Exact(r).Stirling())
-		if v := t6.Add(t7.Add(rt.LogOf(r).TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return negativeBinomialLogProbRest(x, r, p)
 }
 
-// negativeBinomialLogProbRest is the log-density wherever the quick formulas do not
-// apply, or lose digits.
+// negativeBinomialLogProbRest is the log-density wherever the first attempt does not
+// apply, or loses digits.
 func negativeBinomialLogProbRest(x, r, p float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -151,11 +140,23 @@ func negativeBinomialLogProbRest(x, r, p float64) float64 {
 		return math.Inf(-1)
 	}
 	if p < 1 {
+		t1 := rt.Sum(x, r)
+		t2 := t1.Stirling().Sub(t1.Logarithm().TimesCount(0.5)).Sub(rt.Exact(r).Stirling())
+		t3 := t2.Add(rt.LogOf(r).TimesCount(0.5)).Add(rt.Exact(x).SplitLogPoisson(t1.Mul(rt.Sum(-p, 1.0))))
+		if v := t3.Sub(rt.Exact(r).Deviance(t1.Scale(p)).Split()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		t4 := rt.Sum(x, r)
+		t5 := rt.Exact(x).LogPoisson(t4.Mul(rt.Sum(-p, 1.0))).Sub(rt.Exact(r).Deviance(t4.Scale(p)))
+		t6 := t4.Stirling().Sub(t4.Logarithm().TimesCount(0.5)).Sub(rt.Exact(r).Stirling())
+		if v := t5.Add(t6.Add(rt.LogOf(r).TimesCount(0.5)).Fine()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(x).Plus(r).LogGamma().Sub(prec.Exact(x).Plus(1.0).LogGamma())
-			t2 := t1.Sub(prec.Exact(r).LogGamma()).Add(prec.Exact(p).Log().Scale(r))
-			t3 := t2.Add(prec.Exact(-p).Plus(1.0).Log().Scale(x))
-			return t3.Absolute()
+			t7 := prec.Exact(x).Plus(r).LogGamma().Sub(prec.Exact(x).Plus(1.0).LogGamma())
+			t8 := t7.Sub(prec.Exact(r).LogGamma()).Add(prec.Exact(p).Log().Scale(r))
+			t9 := t8.Add(prec.Exact(-p).Plus(1.0).Log().Scale(x))
+			return t9.Absolute()
 		})
 	}
 	if p == 1 && x == 0 {
@@ -349,21 +350,22 @@ func fitNegativeBinomialR(r float64, x []float64) float64 {
 
 func fitNegativeBinomialP(r float64, x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		t1 := float64(len(x)) * r
-		if v := rt.InRange(t1) / rt.InRange(t1+rt.SumOf(x).Round()); !math.IsNaN(v) {
+		t1 := rt.SumOf(x)
+		t2 := float64(len(x)) * r
+		if v := rt.InRange(t2) / rt.InRange(t2+t1.Round()); !math.IsNaN(v) {
 			return v
 		}
-		t2 := rt.Product(float64(len(x)), r)
-		if v := t2.Div(t2.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
+		t3 := rt.Product(float64(len(x)), r)
+		if v := t3.Div(t3.Add(rt.SumOf(x))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t3 := prec.Exact(float64(len(x))).Scale(r)
-			t4 := prec.Exact(0.0)
+			t4 := prec.Exact(float64(len(x))).Scale(r)
+			t5 := prec.Exact(0.0)
 			for k1 := range len(x) {
-				t4 = t4.Plus(x[k1])
+				t5 = t5.Plus(x[k1])
 			}
-			return t3.Div(t3.Add(t4))
+			return t4.Div(t4.Add(t5))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -73,15 +73,13 @@ func (d *Normal) Sigma() float64 { return d.sigma }
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 36 points, ordinary,
 // huge and tiny.
 func (d *Normal) LogProb(x float64) float64 {
-	if rt.Finite(x) {
-		t1 := d.h3 * (x - d.mu)
-		if v := rt.AtLeast(d.h2-t1*t1, d.h4); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.Sum(-d.mu, x)
-		if v := d.h1.Add(d.h5.Mul(t2.Mul(t2))).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	t1 := d.h3 * (x - d.mu)
+	if v := rt.AtLeast(d.h2-t1*t1, d.h4); !math.IsNaN(v) {
+		return v
+	}
+	t2 := rt.Sum(-d.mu, x)
+	if v := d.h1.Add(d.h5.Mul(t2.Mul(t2))).RoundAbsolute(); !math.IsNaN(v) {
+		return v
 	}
 	return normalLogProbRest(x, d.mu, d.sigma)
 }
@@ -116,26 +114,21 @@ func (d *Normal) LogProbs(dst, xs []float64) {
 // NormalLogProb is [Normal.LogProb] for parameters that are used once. It is NaN for
 // those that [NewNormal] refuses.
 func NormalLogProb(x, mu, sigma float64) float64 {
-	if !(sigma > 0 && rt.Finite(mu) && sigma <= math.MaxFloat64) {
-		return math.NaN()
-	}
-	if rt.Finite(x) {
+	if sigma > 0 {
 		t1 := normalConst3 - rt.LogOf(sigma).Round()
 		t2 := (x - mu) / sigma
 		if v := rt.AtLeast(t1+-0.5*(t2*t2), rt.SafeFloor(t1)); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Sum(x, -mu)
-		t4 := normalConst1.Add(rt.LogOf(sigma).Split()).Neg().Fine().Add(t3.Mul(t3).Half().Neg().Div(rt.Product(sigma, sigma)))
-		if v := t4.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(sigma > 0 && rt.Finite(mu) && sigma <= math.MaxFloat64) {
+		return math.NaN()
 	}
 	return normalLogProbRest(x, mu, sigma)
 }
 
-// normalLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// normalLogProbRest is the log-density wherever the first attempt does not apply, or
+// loses digits.
 func normalLogProbRest(x, mu, sigma float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -143,11 +136,16 @@ func normalLogProbRest(x, mu, sigma float64) float64 {
 	if !rt.Finite(x) {
 		return math.Inf(-1)
 	}
+	t1 := rt.Sum(x, -mu)
+	t2 := normalConst1.Add(rt.LogOf(sigma).Split()).Neg().Fine().Add(t1.Mul(t1).Half().Neg().Div(rt.Product(sigma, sigma)))
+	if v := t2.RoundAbsolute(); !math.IsNaN(v) {
+		return v
+	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(2.0).Log().Scale(-0.5).Sub(prec.Exact(sigma).Log())
-		t2 := prec.Exact(x).Plus(-mu)
-		t3 := t2.Mul(t2).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
-		return t1.Add(prec.Pi().Log().Scale(-0.5)).Add(t3).Absolute()
+		t3 := prec.Exact(2.0).Log().Scale(-0.5).Sub(prec.Exact(sigma).Log())
+		t4 := prec.Exact(x).Plus(-mu)
+		t5 := t4.Mul(t4).Scale(-0.5).Div(prec.Exact(sigma).Scale(sigma))
+		return t3.Add(prec.Pi().Log().Scale(-0.5)).Add(t5).Absolute()
 	})
 }
 
@@ -293,15 +291,16 @@ func FitNormal(x []float64) (*Normal, error) {
 }
 
 func fitNormalMu(x []float64) float64 {
-	if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(x)
+	if v := t1.Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(0.0)
+		t2 := prec.Exact(0.0)
 		for k1 := range len(x) {
-			t1 = t1.Plus(x[k1])
+			t2 = t2.Plus(x[k1])
 		}
-		return t1.Div(prec.Exact(float64(len(x))))
+		return t2.Div(prec.Exact(float64(len(x))))
 	})
 }
 
@@ -465,20 +464,21 @@ func (d *Normal) UpdateNormalSample(sigmaPrime float64, y []float64) (*Normal, e
 }
 
 func (d *Normal) updateNormalSampleMu(sigmaPrime float64, y []float64) float64 {
-	t1 := rt.Product(d.sigma, d.sigma)
-	t2 := rt.Product(sigmaPrime, sigmaPrime)
-	t3 := t1.Mul(rt.SumOf(y)).Add(t2.Scale(d.mu)).Div(t1.Scale(float64(len(y))).Add(t2))
-	if v := t3.Round(); !math.IsNaN(v) {
+	t1 := rt.SumOf(y)
+	t2 := rt.Product(d.sigma, d.sigma)
+	t3 := rt.Product(sigmaPrime, sigmaPrime)
+	t4 := t2.Mul(t1).Add(t3.Scale(d.mu)).Div(t2.Scale(float64(len(y))).Add(t3))
+	if v := t4.Round(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t4 := prec.Exact(d.sigma).Scale(d.sigma)
-		t5 := prec.Exact(0.0)
+		t5 := prec.Exact(d.sigma).Scale(d.sigma)
+		t6 := prec.Exact(0.0)
 		for k1 := range len(y) {
-			t5 = t5.Plus(y[k1])
+			t6 = t6.Plus(y[k1])
 		}
-		t6 := prec.Exact(sigmaPrime).Scale(sigmaPrime)
-		return t4.Mul(t5).Add(t6.Scale(d.mu)).Div(t4.Scale(float64(len(y))).Add(t6))
+		t7 := prec.Exact(sigmaPrime).Scale(sigmaPrime)
+		return t5.Mul(t6).Add(t7.Scale(d.mu)).Div(t5.Scale(float64(len(y))).Add(t7))
 	})
 }
 

@@ -92,25 +92,19 @@ func (d *Poisson) LogProbs(dst, xs []float64) { rt.Counts(dst, xs, d.LogProb) }
 // PoissonLogProb is [Poisson.LogProb] for parameters that are used once. It is NaN
 // for those that [NewPoisson] refuses.
 func PoissonLogProb(x, lambda float64) float64 {
+	if lambda > 0 && rt.Integral(x) && x >= 0 {
+		if v := rt.LogOf(lambda).TimesCount(x).Sub(rt.LogFactorial(x)).RoundPlus(-lambda); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(lambda >= 0 && lambda <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if lambda > 0 && rt.Integral(x) && x >= 0 {
-		if v := rt.LogOf(lambda).TimesCount(x).Sub(rt.LogFactorial(x)).Sub(rt.SplitOf(lambda)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		if v := rt.Exact(x).SplitLogPoisson(rt.Exact(lambda)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		if v := rt.Exact(x).LogPoisson(rt.Exact(lambda)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return poissonLogProbRest(x, lambda)
 }
 
-// poissonLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// poissonLogProbRest is the log-density wherever the first attempt does not apply, or
+// loses digits.
 func poissonLogProbRest(x, lambda float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -119,6 +113,12 @@ func poissonLogProbRest(x, lambda float64) float64 {
 		return math.Inf(-1)
 	}
 	if lambda > 0 {
+		if v := rt.Exact(x).SplitLogPoisson(rt.Exact(lambda)).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+		if v := rt.Exact(x).LogPoisson(rt.Exact(lambda)).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
 			t1 := prec.Exact(lambda).Log().Scale(x).Sub(prec.Exact(x).Plus(1.0).LogGamma())
 			return t1.Plus(-lambda).Absolute()
@@ -256,18 +256,19 @@ func FitPoisson(x []float64) (*Poisson, error) {
 
 func fitPoissonLambda(x []float64) float64 {
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) > 0 {
-		if v := rt.SumOf(x).Round() / float64(len(x)); !math.IsNaN(v) {
+		t1 := rt.SumOf(x)
+		if v := t1.Round() / float64(len(x)); !math.IsNaN(v) {
 			return v
 		}
 		if v := rt.SumOf(x).Div(rt.Exact(float64(len(x)))).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(0.0)
+			t2 := prec.Exact(0.0)
 			for k1 := range len(x) {
-				t1 = t1.Plus(x[k1])
+				t2 = t2.Plus(x[k1])
 			}
-			return t1.Div(prec.Exact(float64(len(x))))
+			return t2.Div(prec.Exact(float64(len(x))))
 		})
 	}
 	if rt.SumOver(len(x), func(i int) float64 { return x[i] }) <= 0 {

@@ -101,28 +101,29 @@ func (d *StudentsT) Prob(x float64) float64 {
 // logProbConstant is the part of the log-density that does not depend on the outcome.
 func (d *StudentsT) logProbConstant() float64 {
 	t1 := 0.5 * d.nu
-	t2 := rt.Sum(t1, 0.5).SplitLogGamma().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5))
-	if v := t2.Sub(rt.LogGammaOf(t1)).RoundAbsolute(); !math.IsNaN(v) {
+	t2 := rt.LogGammaOf(t1)
+	t3 := rt.Sum(t1, 0.5).SplitLogGamma().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5))
+	if v := t3.Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t3 := rt.Sum(d.nu, 1.0).Half()
-	t4 := rt.Exact(d.nu).Half()
-	t5 := t3.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t4.Stirling())
-	t6 := t5.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Sub(t4.Deviance(t3).Split())
-	if v := t6.RoundAbsolute(); !math.IsNaN(v) {
+	t4 := rt.Sum(d.nu, 1.0).Half()
+	t5 := rt.Exact(d.nu).Half()
+	t6 := t4.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t5.Stirling())
+	t7 := t6.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Sub(t5.Deviance(t4).Split())
+	if v := t7.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
-	t7 := rt.Sum(d.nu, 1.0).Half()
-	t8 := rt.Exact(d.nu).Half()
-	t9 := t7.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t8.Stirling())
-	t10 := t9.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Fine().Sub(t8.Deviance(t7))
-	if v := t10.RoundAbsolute(); !math.IsNaN(v) {
+	t8 := rt.Sum(d.nu, 1.0).Half()
+	t9 := rt.Exact(d.nu).Half()
+	t10 := t8.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(d.nu).TimesCount(0.5)).Sub(t9.Stirling())
+	t11 := t10.Add(rt.LogOf(0.5 * d.nu).TimesCount(0.5)).Fine().Sub(t9.Deviance(t8))
+	if v := t11.RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t11 := prec.Exact(d.nu).Plus(1.0).Scale(0.5).LogGamma().Add(prec.Exact(d.nu).Log().Scale(-0.5))
-		t12 := t11.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(d.nu).Scale(0.5).LogGamma())
-		return t12.Absolute()
+		t12 := prec.Exact(d.nu).Plus(1.0).Scale(0.5).LogGamma().Add(prec.Exact(d.nu).Log().Scale(-0.5))
+		t13 := t12.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(d.nu).Scale(0.5).LogGamma())
+		return t13.Absolute()
 	})
 }
 
@@ -151,44 +152,23 @@ func (d *StudentsT) LogProbs(dst, xs []float64) {
 // StudentsTLogProb is [StudentsT.LogProb] for parameters that are used once. It is
 // NaN for those that [NewStudentsT] refuses.
 func StudentsTLogProb(x, nu float64) float64 {
+	if nu > 0 && rt.Finite(x) {
+		t1 := 0.5 * nu
+		t2 := rt.LogGammaOf(t1)
+		t3 := rt.Sum(t1, 0.5).SplitLogGamma().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5))
+		t4 := rt.Product(x, x).Div(rt.Exact(nu)).Plus(1.0).Logarithm().Times(rt.FactorOf(-0.5 * nu).Plus(-0.5))
+		if v := t3.Sub(t2).Add(t4).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
+	}
 	if !(nu > 0 && nu <= math.MaxFloat64) {
 		return math.NaN()
-	}
-	if rt.Finite(x) {
-		t1 := 0.5 * nu
-		t2 := rt.Sum(t1, 0.5).SplitLogGamma().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5))
-		t3 := rt.Product(x, x).Div(rt.Exact(nu)).Plus(1.0).Logarithm().Times(rt.FactorOf(-0.5 * nu).Plus(-0.5))
-		if v := t2.Sub(rt.LogGammaOf(t1)).Add(t3).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.Sum(nu, 1.0)
-		t5 := t4.Half()
-		t6 := rt.Exact(nu).Half()
-		t7 := t5.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t6.Stirling())
-		t8 := rt.Product(x, x)
-		t9 := t8.Div(rt.Exact(nu)).Plus(1.0)
-		t10 := t7.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t9.Logarithm().TimesCount(0.5))
-		t11 := t10.Sub(t6.Deviance(t5.Div(t9)).Split()).Add(t8.Half().Neg().Mul(t4).Div(t8.Plus(nu)).Split())
-		if v := t11.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t12 := rt.Sum(nu, 1.0)
-		t13 := t12.Half()
-		t14 := rt.Exact(nu).Half()
-		t15 := t13.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t14.Stirling())
-		t16 := rt.Product(x, x)
-		t17 := t16.Div(rt.Exact(nu)).Plus(1.0)
-		t18 := t15.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t17.Logarithm().TimesCount(0.5))
-		t19 := t18.Fine().Sub(t14.Deviance(t13.Div(t17))).Add(t16.Half().Neg().Mul(t12).Div(t16.Plus(nu)))
-		if v := t19.RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
 	}
 	return studentsTLogProbRest(x, nu)
 }
 
-// studentsTLogProbRest is the log-density wherever the quick formulas do not apply,
-// or lose digits.
+// studentsTLogProbRest is the log-density wherever the first attempt does not apply,
+// or loses digits.
 func studentsTLogProbRest(x, nu float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -196,12 +176,34 @@ func studentsTLogProbRest(x, nu float64) float64 {
 	if !rt.Finite(x) {
 		return math.Inf(-1)
 	}
+	t1 := rt.Sum(nu, 1.0)
+	t2 := t1.Half()
+	t3 := rt.Exact(nu).Half()
+	t4 := t2.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t3.Stirling())
+	t5 := rt.Product(x, x)
+	t6 := t5.Div(rt.Exact(nu)).Plus(1.0)
+	t7 := t4.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t6.Logarithm().TimesCount(0.5))
+	t8 := t7.Sub(t3.Deviance(t2.Div(t6)).Split()).Add(t5.Half().Neg().Mul(t1).Div(t5.Plus(nu)).Split())
+	if v := t8.RoundAbsolute(); !math.IsNaN(v) {
+		return v
+	}
+	t9 := rt.Sum(nu, 1.0)
+	t10 := t9.Half()
+	t11 := rt.Exact(nu).Half()
+	t12 := t10.Stirling().Sub(studentsTConst1).Sub(rt.LogOf(nu).TimesCount(0.5)).Sub(t11.Stirling())
+	t13 := rt.Product(x, x)
+	t14 := t13.Div(rt.Exact(nu)).Plus(1.0)
+	t15 := t12.Add(rt.LogOf(0.5 * nu).TimesCount(0.5)).Sub(t14.Logarithm().TimesCount(0.5))
+	t16 := t15.Fine().Sub(t11.Deviance(t10.Div(t14))).Add(t13.Half().Neg().Mul(t9).Div(t13.Plus(nu)))
+	if v := t16.RoundAbsolute(); !math.IsNaN(v) {
+		return v
+	}
 	return rt.Refine(func(prec rt.Precision) rt.Big {
-		t1 := prec.Exact(nu).Plus(1.0).Scale(0.5).LogGamma().Add(prec.Exact(nu).Log().Scale(-0.5))
-		t2 := t1.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(nu).Scale(0.5).LogGamma())
-		t3 := prec.Exact(x).Scale(x).Div(prec.Exact(nu)).Plus(1.0)
-		t4 := t3.Log().Mul(prec.Exact(-nu).Plus(-1.0).Scale(0.5))
-		return t2.Add(t4).Absolute()
+		t17 := prec.Exact(nu).Plus(1.0).Scale(0.5).LogGamma().Add(prec.Exact(nu).Log().Scale(-0.5))
+		t18 := t17.Add(prec.Pi().Log().Scale(-0.5)).Sub(prec.Exact(nu).Scale(0.5).LogGamma())
+		t19 := prec.Exact(x).Scale(x).Div(prec.Exact(nu)).Plus(1.0)
+		t20 := t19.Log().Mul(prec.Exact(-nu).Plus(-1.0).Scale(0.5))
+		return t18.Add(t20).Absolute()
 	})
 }
 
@@ -311,12 +313,12 @@ func (d *StudentsT) Mode() float64 {
 // Measured error: within 8 units of 2⁻⁵²·max(|result|, 1) at 13 points, ordinary,
 // huge and tiny.
 func (d *StudentsT) Entropy() float64 {
-	t1 := rt.Sum(d.nu, 1.0).Half()
-	t2 := studentsTConst1.Add(t1.Digamma().Mul(t1).Split()).Add(rt.LogOf(d.nu).TimesCount(0.5))
-	t3 := 0.5 * d.nu
-	t4 := rt.Exact(d.nu).Half().Digamma().Mul(rt.Sum(-d.nu, -1.0).Half()).Split()
-	t5 := t2.Add(rt.LogGammaOf(t3)).Add(t4).Sub(rt.Sum(t3, 0.5).SplitLogGamma())
-	if v := t5.RoundAbsolute(); !math.IsNaN(v) {
+	t1 := 0.5 * d.nu
+	t2 := rt.LogGammaOf(t1)
+	t3 := rt.Sum(d.nu, 1.0).Half()
+	t4 := studentsTConst1.Add(t3.Digamma().Mul(t3).Split()).Add(rt.LogOf(d.nu).TimesCount(0.5))
+	t5 := rt.Exact(d.nu).Half().Digamma().Mul(rt.Sum(-d.nu, -1.0).Half()).Split()
+	if v := t4.Add(t2).Add(t5).Sub(rt.Sum(t1, 0.5).SplitLogGamma()).RoundAbsolute(); !math.IsNaN(v) {
 		return v
 	}
 	t6 := rt.Sum(d.nu, 1.0).Half()

@@ -141,26 +141,21 @@ func (d *Weibull) LogProbs(dst, xs []float64) {
 // WeibullLogProb is [Weibull.LogProb] for parameters that are used once. It is NaN
 // for those that [NewWeibull] refuses.
 func WeibullLogProb(x, k, lambda float64) float64 {
-	if !(k > 0 && lambda > 0 && k <= math.MaxFloat64 && lambda <= math.MaxFloat64) {
-		return math.NaN()
-	}
-	if x > 0 && x <= math.MaxFloat64 {
+	if k > 0 && lambda > 0 && x > 0 && x <= math.MaxFloat64 {
 		t1 := rt.Exact(x).Div(rt.Exact(lambda))
 		t2 := rt.LogOf(k).Split().Sub(rt.LogOf(lambda).Split()).Add(t1.Logarithm().Times(rt.FactorOf(k).Plus(-1.0)))
 		if v := t2.Sub(t1.Log().Scale(k).Exp().Split()).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		t3 := rt.Exact(x).Div(rt.Exact(lambda)).Log()
-		t4 := t3.Mul(rt.Sum(k, -1.0)).Add(rt.LogOf(k).Split().Sub(rt.LogOf(lambda).Split()).Fine())
-		if v := t4.Sub(t3.Scale(k).Exp()).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
+	}
+	if !(k > 0 && lambda > 0 && k <= math.MaxFloat64 && lambda <= math.MaxFloat64) {
+		return math.NaN()
 	}
 	return weibullLogProbRest(x, k, lambda)
 }
 
-// weibullLogProbRest is the log-density wherever the quick formulas do not apply, or
-// lose digits.
+// weibullLogProbRest is the log-density wherever the first attempt does not apply, or
+// loses digits.
 func weibullLogProbRest(x, k, lambda float64) float64 {
 	if math.IsNaN(x) {
 		return math.NaN()
@@ -169,10 +164,15 @@ func weibullLogProbRest(x, k, lambda float64) float64 {
 		return math.Inf(-1)
 	}
 	if x > 0 {
+		t1 := rt.Exact(x).Div(rt.Exact(lambda)).Log()
+		t2 := t1.Mul(rt.Sum(k, -1.0)).Add(rt.LogOf(k).Split().Sub(rt.LogOf(lambda).Split()).Fine())
+		if v := t2.Sub(t1.Scale(k).Exp()).RoundAbsolute(); !math.IsNaN(v) {
+			return v
+		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
-			t1 := prec.Exact(x).Div(prec.Exact(lambda))
-			t2 := prec.Exact(k).Log().Sub(prec.Exact(lambda).Log()).Add(t1.Log().Mul(prec.Exact(k).Plus(-1.0)))
-			return t2.Sub(t1.Pow(prec.Exact(k))).Absolute()
+			t3 := prec.Exact(x).Div(prec.Exact(lambda))
+			t4 := prec.Exact(k).Log().Sub(prec.Exact(lambda).Log()).Add(t3.Log().Mul(prec.Exact(k).Plus(-1.0)))
+			return t4.Sub(t3.Pow(prec.Exact(k))).Absolute()
 		})
 	}
 	if x == 0 && k > 1 {

@@ -69,7 +69,10 @@ func (g graph) arithmetic(op Op, args ...*Expr) *Expr {
 
 func (e *Expr) isNegated() bool { return e.Op == Neg || e.Op == Const && e.Value < 0 || e.calls("Neg") }
 
-func (e *Expr) calls(name string) bool { return e.Op == Call && e.Primitive.Name == name }
+// calls reports whether e is a call of a primitive with one of the names.
+func (e *Expr) calls(names ...string) bool {
+	return e.Op == Call && slices.Contains(names, e.Primitive.Name)
+}
 
 func (e *Expr) contains(test func(*Expr) bool) bool {
 	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.contains(test) })

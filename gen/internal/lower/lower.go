@@ -71,7 +71,7 @@ func isProved(claim *expr.Term, given []*expr.Term) bool {
 
 // mayDecline reports whether e can be NaN where its formula has a value.
 func (e *Expr) mayDecline() bool {
-	return e.contains(func(e *Expr) bool { return e.Op == Call && !e.calls("Abs") && !e.calls("Sqrt") })
+	return e.contains(func(e *Expr) bool { return e.Op == Call && !e.calls("Abs", "Sqrt") })
 }
 
 // attempts lists the attempts in order. Each has one or more ways to be made, of which the first that is proved serves.
@@ -102,7 +102,7 @@ func (c context) inFloats() *Expr {
 func (c context) inSplits() *Expr {
 	s := c.logSumOf(c.Term)
 	if c.Absolute && s.has((*part).isHeavy) && (c.stirling == asWritten || s.has((*part).isGamma)) && c.inFloats() == nil {
-		return c.method("RoundAbsolute", c.splitSum(c.rewritten(s)))
+		return c.roundSplit(c.splitSum(c.rewritten(s)))
 	}
 	return nil
 }
@@ -123,7 +123,7 @@ func (c context) inSplitsOrFines() *Expr {
 
 // inPieces is the attempt for long slices. Their terms are too many for a Split, but so is the result large.
 func (c context) inPieces() *Expr {
-	if e := c.inFines(); e.contains(func(e *Expr) bool { return e.calls("FineSumOfLogs") || e.calls("FineSumOfLogGammas") }) {
+	if e := c.inFines(); e.contains(func(e *Expr) bool { return e.calls("FineSumOfLogs", "FineSumOfLogGammas") }) {
 		return e
 	}
 	return nil

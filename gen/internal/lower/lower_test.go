@@ -259,8 +259,29 @@ func TestWhatIsKnownEarlyIsHoistedAndSharedOnce(t *testing.T) {
 	plan := mustLower(t, logDensity(t, `\frac{b^a}{\Gamma(a)} x^{a-1} e^{-b x}`, `a > 0; b > 0; x > 0`, true))
 	first := plan.Attempts[0]
 	assert.Empty(t, first.Body)
-	assert.Equal(t, "h2.Add(LogOf(x).Times(h3)).Sub(SplitProduct(b, x)).RoundAbsolute()", first.Result.String())
+	assert.Equal(t, "h2.Add(LogOf(x).Times(h3)).RoundPlusProduct(-b, x)", first.Result.String())
 	assert.Equal(t, "try (n * p)\n", mustLower(t, request(t, `n p`, ``)).String(), "one rounding needs no guard")
+}
+
+func TestAttemptsThatDeclineAnInfiniteInput(t *testing.T) {
+	for _, c := range []struct{ density, given, declined string }{
+		{`\frac{b^a}{\Gamma(a)} x^{a-1} e^{-b x}`, `a > 0; b > 0; x > 0`, "abx"},
+		{`\frac{1}{b} e^{-(x-a)^2/b^2}`, `b > 0`, "abx"},
+		{`e^{a - b x}`, `b > 0; x > 0`, "bx"},
+		{`x^{a-1} e^{-b}`, `x > 0`, "x"},
+	} {
+		plan, declined := mustLower(t, logDensity(t, c.density, c.given, false)), ""
+		plan.Attempts = plan.Attempts[:1]
+		for _, name := range []string{"a", "b", "x"} {
+			if plan.Attempts[0].Declines(model.Variable{Name: name}) {
+				declined += name
+				in := numbers{"a": 2, "b": 3, "x": 4}
+				in[name] = math.Inf(1)
+				assert.True(t, math.IsNaN(plan.Run(Values{Numbers: in})), "%s at %v", c.density, in)
+			}
+		}
+		assert.Equal(t, c.declined, declined, c.density)
+	}
 }
 
 func TestJointPlansShareTheirWork(t *testing.T) {

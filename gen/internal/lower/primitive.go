@@ -67,6 +67,8 @@ func definitions() []definition {
 		{"Pi", func(...*expr.Term) *expr.Term { return expr.Pi }, rt.Pi, on(rt.Precision.Pi)},
 
 		{"Total", expr.Add, rt.Total, nil},
+		{"RoundPlus", expr.Add, nil, on(rt.Split.RoundPlus)},
+		{"RoundPlusProduct", func(a ...*expr.Term) *expr.Term { return expr.Add(a[0], expr.Mul(a[1], a[2])) }, nil, on(rt.Split.RoundPlusProduct)},
 		{"Sum", expr.Add, rt.Sum, nil},
 		{"Add", expr.Add, nil, on(rt.Split.Add, rt.Fine.Add, rt.Big.Add)},
 		{"Plus", expr.Add, nil, on(rt.Tally.Plus, rt.Factor.Plus, rt.Fine.Plus, rt.Big.Plus)},
@@ -122,6 +124,9 @@ func definitions() []definition {
 		{"LogGamma", unary(logGamma), nil, on(rt.Fine.LogGamma, rt.Big.LogGamma)},
 		{"LogGammaOfOnePlus", unary(func(a *expr.Term) *expr.Term { return logGamma(expr.Add(a, expr.One)) }), nil, on(rt.Fine.LogGammaOfOnePlus)},
 		{"LogGammaOf", unary(logGamma), rt.LogGammaOf, nil},
+		{"LogBetaOf", binary(func(a, b *expr.Term) *expr.Term {
+			return expr.Add(logGamma(a), logGamma(b), expr.Neg(logGamma(expr.Add(a, b))))
+		}), rt.LogBetaOf, nil},
 		{"SplitLogGamma", unary(logGamma), nil, on(rt.Fine.SplitLogGamma)},
 		{"LogFactorial", unary(func(k *expr.Term) *expr.Term { return logGamma(expr.Add(k, expr.One)) }), rt.LogFactorial, nil},
 		{"Digamma", unary(expr.Digamma), nil, on(rt.Fine.Digamma, rt.Big.Digamma)},

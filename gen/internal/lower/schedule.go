@@ -52,6 +52,9 @@ func schedule(results []*Expr) *Plan {
 		}
 		body := newBlock("t", varying)
 		s.names[body.prefix] = 0
+		if i == 0 {
+			s.callFirst(result, body)
+		}
 		attempt := Attempt{Result: s.value(result, body), Refined: result.Type == Big, Term: result.meaning(), root: result}
 		attempt.Body = body.stmts
 		s.plan.Attempts = append(s.plan.Attempts, attempt)
@@ -84,6 +87,19 @@ func Jointly(plans []*Plan) (joint *Plan, results []*Expr) {
 	return joint, joint.Attempts[0].Result.Args
 }
 
+// callFirst names the calls on inputs that Go does not inline, before all else. It keeps nothing in
+// registers across them, and what waits for one of them then does not hold up the next.
+func (s *scheduler) callFirst(e *Expr, body *block) {
+	if e.when() == varying && e != s.root && e.calls("LogGammaOf", "LogBetaOf", "SumOf", "SumOfLogGammas", "SumOfLogs") {
+		s.uses[e]++
+		s.value(e, body)
+	} else if e.Op != fold {
+		for _, arg := range e.Args {
+			s.callFirst(arg, body)
+		}
+	}
+}
+
 func countUses(e *Expr, uses map[*Expr]int) {
 	if uses[e]++; uses[e] == 1 {
 		for _, arg := range e.Args {
@@ -94,7 +110,7 @@ func countUses(e *Expr, uses map[*Expr]int) {
 
 // isFree reports whether computing e again costs no more than reading a variable.
 func (e *Expr) isFree() bool {
-	cheap := e.Op < Add || e.Op == Neg || e.Type == Int || e.calls("Exact") || e.calls("Neg") || (e.calls("SplitOf") || e.calls("TallyOf")) && e.Args[0].Op == Const
+	cheap := e.Op < Add || e.Op == Neg || e.Type == Int || e.calls("Exact", "Neg") || e.calls("SplitOf", "TallyOf") && e.Args[0].Op == Const
 	return cheap && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.isFree() })
 }
 

@@ -28,7 +28,42 @@ func (c context) splitSum(s *logSum) *Expr {
 	if len(terms) == 0 {
 		return c.toSplit(c.wide(expr.Zero))
 	}
-	return c.total(terms)
+	return c.total(c.withLogBetas(terms))
+}
+
+// withLogBetas puts one call in place of each log Γ(a) + log Γ(b) − log Γ(a + b) among terms, or its negative.
+func (c context) withLogBetas(terms []*Expr) []*Expr {
+	for i, t := range terms {
+		whole, sign := t, c.neg
+		if t.calls("Neg") {
+			whole, sign = t.Args[0], func(e *Expr) *Expr { return e }
+		}
+		if !whole.calls("SplitLogGamma") || !whole.Args[0].calls("Sum") {
+			continue
+		}
+		ab := whole.Args[0].Args
+		a, b := sign(c.function("LogGammaOf", ab[0])), sign(c.function("LogGammaOf", ab[1]))
+		if a != b && a.when() == b.when() && slices.Contains(terms, a) && slices.Contains(terms, b) {
+			terms[i] = sign(c.function("LogBetaOf", ab...))
+			return c.withLogBetas(slices.DeleteFunc(terms, func(e *Expr) bool { return e == a || e == b }))
+		}
+	}
+	return terms
+}
+
+// roundSplit rounds e to an absolute error. A last term that is a float, or a product of two, goes in as it is.
+func (c context) roundSplit(e *Expr) *Expr {
+	if !e.calls("Add", "Sub") || !e.Args[1].calls("SplitOf", "SplitProduct") {
+		return c.method("RoundAbsolute", e)
+	}
+	factors := slices.Clone(e.Args[1].Args)
+	if e.calls("Sub") {
+		factors[0] = c.neg(factors[0])
+	}
+	if len(factors) == 1 {
+		return c.method("RoundPlus", e.Args[0], factors[0])
+	}
+	return c.method("RoundPlusProduct", e.Args[0], factors[0], factors[1])
 }
 
 // takeSliceSums takes out of l the parts that a primitive sums in one call. The primitives' names start with prefix.

@@ -17,9 +17,15 @@ const (
 	gammaRowSize = 14 * 8
 )
 
+// Predicates of VCMPPD.
+const (
+	greater    = operand.U8(0x1e)
+	notGreater = operand.U8(0x1a) // true for NaN
+)
+
 func sumOfLogs() {
-	k := newKernel("sumOfLogsAVX2", "func(n int, c, x, table *float64, shift float64) (hi, lo, weight, octave float64)", 4)
-	hi, lo, weight, octave := k.totals[0], k.totals[1], k.totals[2], k.totals[3]
+	k := newKernel("sumOfLogsAVX2", "func(n int, c, x, table *float64, shift float64) (hi, lo, weight float64)", 3)
+	hi, lo, weight := k.totals[0], k.totals[1], k.totals[2]
 	k.table = pointer("table")
 	c, shift := pointer("c"), broadcast("shift")
 	k.loop(func(fresh filter) {
@@ -28,7 +34,7 @@ func sumOfLogs() {
 		t := result(build.VANDPD, bits(math.MaxUint64>>42<<42), rounded)
 		s := result(build.VDIVPD, result(build.VADDPD, t, x), result(build.VSUBPD, t, x))
 		exponent := result(build.VSUBPD, number(0x1p52+1023), result(build.VORPD, number(0x1p52), result(build.VPSRLQ, operand.U8(52), rounded)))
-		build.VMAXPD(result(build.VANDPD, bits(math.MaxInt64), exponent), octave, octave)
+		offTable := result(build.VCMPPD, greater, number(1022), result(build.VANDPD, bits(math.MaxInt64), exponent)) // NaN or 0
 
 		logHi, logLo := k.columns(k.rows(func(upper reg.Register) {
 			build.ADDL(operand.U32(1<<9), upper)
@@ -44,11 +50,12 @@ func sumOfLogs() {
 		factor, shift := fresh(k.load(c)), fresh(shift)
 		onGrid := result(build.VSUBPD, number(factorGrid), result(build.VADDPD, number(factorGrid), factor))
 		build.VFMADD231PD(result(build.VADDPD, shift, onGrid), logHi, hi)
-		build.VFMADD231PD(result(build.VSUBPD, onGrid, factor), logHi, lo)
-		build.VFMADD231PD(result(build.VADDPD, shift, factor), logLo, lo)
-		build.VADDPD(result(build.VANDPD, bits(math.MaxInt64), factor), weight, weight)
+		whole, rest := result(build.VADDPD, shift, factor), result(build.VMULPD, result(build.VSUBPD, onGrid, factor), logHi)
+		build.VFMADD231PD(whole, logLo, rest)
+		build.VADDPD(rest, lo, lo)
+		build.VADDPD(result(build.VORPD, offTable, result(build.VANDPD, bits(math.MaxInt64), factor)), weight, weight)
 	})
-	k.finish(build.VADDPD, build.VADDPD, build.VADDPD, build.VMAXPD)
+	k.finish(build.VADDPD, build.VADDPD, build.VADDPD)
 }
 
 func sumOfLogGammas() {
@@ -89,27 +96,27 @@ func sumOfLogGammas() {
 }
 
 func sum() {
-	k := newKernel("sumAVX2", "func(n int, x, lanes *float64)", 3)
+	k := newKernel("sumAVX2", "func(n int, x *float64) (hi, lo, size float64)", 3)
 	hi, lo, size := k.totals[0], k.totals[1], k.totals[2]
-	k.loop(func(fresh filter) {
-		x := fresh(k.load(k.x))
+	add := func(x reg.VecVirtual) {
 		next := result(build.VADDPD, x, hi)
 		fromX := result(build.VSUBPD, hi, next)
 		ofHi := result(build.VSUBPD, result(build.VSUBPD, fromX, next), hi)
 		build.VADDPD(result(build.VADDPD, result(build.VSUBPD, fromX, x), ofHi), lo, lo)
 		build.VADDPD(result(build.VANDPD, bits(math.MaxInt64), lo), size, size)
 		build.VMOVAPD(next, hi)
-	})
-	lanes := pointer("lanes")
-	for i, total := range k.totals {
-		build.VMOVUPD(total, operand.Mem{Base: lanes, Disp: 32 * i})
 	}
-	build.VZEROUPPER()
-	build.RET()
+	k.loop(func(fresh filter) { add(fresh(k.load(k.x))) })
+	for _, partners := range []operand.U8{0b01_00_11_10, 0b10_11_00_01} {
+		partner := func(v reg.VecVirtual) reg.VecVirtual { return result(build.VPERMPD, partners, v) }
+		build.VADDPD(partner(lo), lo, lo)
+		build.VADDPD(partner(size), size, size)
+		add(partner(hi))
+	}
+	k.finish(nil, nil, nil)
 }
 
 func outside() {
-	const notGreater = operand.U8(0x1a) // true for NaN
 	k := newKernel("outsideAVX2", "func(n int, x *float64, low, high float64) float64", 1)
 	low, high := broadcast("low"), broadcast("high")
 	k.loop(func(filter) {
