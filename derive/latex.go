@@ -24,10 +24,11 @@ func Prove(claim string, assume ...string) (Result, error) {
 // or is the length of a sum.
 // A name such as μ₀ is a symbol of its own, unless an index of μ is bound from 0 or below or shifted down.
 func Read(claim string, assume ...string) (goal *expr.Term, given []*expr.Term, err error) {
-	if given, err = latex.Assumptions(assume...); err != nil {
+	env := latex.EnvOf(assume...)
+	if given, err = env.Assumptions(assume...); err != nil {
 		return nil, nil, fmt.Errorf("in an assumption: %w", err)
 	}
-	if goal, err = latex.Parse(claim); err != nil {
+	if goal, err = env.Parse(claim); err != nil {
 		return nil, nil, err
 	}
 	if !goal.Op().IsProposition() {

@@ -54,7 +54,12 @@ func readText(doc *document.Document, report *Report) *text {
 	}
 	t.gather(doc)
 	t.readCues()
-	env := latex.Env{Macros: latex.Macros{}, Guess: true}
+	texts := make([]string, len(t.formulas))
+	for i, f := range t.formulas {
+		texts[i] = f.piece.Text
+	}
+	env := latex.EnvOf(texts...)
+	env.Macros, env.Guess = latex.Macros{}, true
 	var waiting []*formula
 	for i, f := range t.formulas {
 		f.env = env

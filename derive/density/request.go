@@ -26,7 +26,7 @@ type Request struct {
 // Answer derives the goals among words, and evaluates them where equations such as a = 2.5 say.
 // Its error is for a request that makes no sense; a goal that has no answer holds its own.
 func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, error) {
-	assumptions, err := latex.Assumptions(r.Assume...)
+	assumptions, err := latex.EnvOf(r.Assume...).Assumptions(r.Assume...)
 	if err != nil {
 		return nil, fmt.Errorf("in an assumption: %w", err)
 	}
@@ -57,7 +57,7 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 	if family != nil && slices.ContainsFunc(assumptions, func(a *expr.Term) bool { return mentions(a, family.Forms[0].Variable) }) {
 		return nil, fmt.Errorf("the library's %s has its own support; give a truncated one by --density", family.Name)
 	}
-	d, err := read(family, `\mathrm{pdf}`, r.Density, r.Variable, assumptions)
+	d, err := r.read(family, `\mathrm{pdf}`, r.Density, r.Variable, assumptions)
 	if err == nil && r.Prior != "" {
 		d, err = r.prior(d, goals, assumptions)
 	}
@@ -68,11 +68,11 @@ func (r Request) Answer(prover derive.Prover, words, at []string) (*Printout, er
 		return nil, errors.New("found no point that meets all the assumptions")
 	}
 	p := &Printout{Density: d, Answers: Derive(prover, d, goals...)}
-	return p, p.evaluateAt(prover, at)
+	return p, r.evaluate(p, prover, at)
 }
 
-func parse(tex string) (*expr.Term, error) {
-	t, err := latex.Parse(tex)
+func (r Request) parse(tex string) (*expr.Term, error) {
+	t, err := latex.EnvOf(r.Assume...).Parse(tex)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func parse(tex string) (*expr.Term, error) {
 }
 
 // read makes a density from the library, narrowed by the assumptions, or else from a formula.
-func read(family *library.Density, name, tex, variable string, assumptions []*expr.Term) (*Density, error) {
+func (r Request) read(family *library.Density, name, tex, variable string, assumptions []*expr.Term) (*Density, error) {
 	if family != nil {
 		d, err := FromLibrary(family, family.Forms[0])
 		if err != nil {
@@ -88,11 +88,11 @@ func read(family *library.Density, name, tex, variable string, assumptions []*ex
 		}
 		return d.narrowed(assumptions), nil
 	}
-	x, err := parse(variable)
+	x, err := r.parse(variable)
 	if err != nil || x.Op() != expr.OpSym {
 		return nil, fmt.Errorf("%q is no name for a variable", variable)
 	}
-	formula, err := parse(tex)
+	formula, err := r.parse(tex)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("in the density: %w", err)
@@ -130,7 +130,7 @@ func (r Request) prior(likelihood *Density, goals []Goal, assumptions []*expr.Te
 		return nil, errors.New("a prior that is a formula needs --parameter, to say what its variable is")
 	}
 	assumptions = slices.DeleteFunc(slices.Clone(assumptions), func(a *expr.Term) bool { return mentions(a, likelihood.Variable) })
-	prior, err := read(family, `\mathrm{prior}`, r.Prior, r.Parameter, assumptions)
+	prior, err := r.read(family, `\mathrm{prior}`, r.Prior, r.Parameter, assumptions)
 	if err != nil {
 		return nil, fmt.Errorf("in the prior: %w", err)
 	}
@@ -161,8 +161,8 @@ func (r Request) prior(likelihood *Density, goals []Goal, assumptions []*expr.Te
 	return prior, nil
 }
 
-// evaluateAt finds the value of each answer that has one part, where the equations fix all its symbols.
-func (p *Printout) evaluateAt(prover derive.Prover, equations []string) error {
+// evaluate finds the value of each answer that has one part, where the equations fix all its symbols.
+func (r Request) evaluate(p *Printout, prover derive.Prover, equations []string) error {
 	with, scope := expr.Bindings{}, prover.Scope()
 	known := slices.Clone(p.Density.Parameters)
 	ranges := p.Density.Ranges
@@ -170,7 +170,7 @@ func (p *Printout) evaluateAt(prover derive.Prover, equations []string) error {
 		known, ranges = append(known, answer.Inputs...), appendNew(ranges, answer.Given...)
 	}
 	for _, tex := range equations {
-		e, err := parse(tex)
+		e, err := r.parse(tex)
 		if err != nil || e.Op() != expr.OpEq || e.Arg(0).Op() != expr.OpSym || len(expr.FreeSymbols(e.Arg(1))) > 0 {
 			return fmt.Errorf("--at takes a symbol and a number, such as 'a = 2.5', not %q", tex)
 		}

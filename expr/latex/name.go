@@ -262,6 +262,9 @@ func (p *parser) named() *expr.Term {
 		}
 		n.text, n.letter = `\Delta `+n.text, `\Delta`
 	}
+	if n.text == `\pi` && role == Number && p.isCircleConstant(start) {
+		return p.valueOf(n, Unknown)
+	}
 	if p.isCall(n, role) || isErrorFunction(n) && p.startsFactor() {
 		return p.call(n, role, start)
 	}

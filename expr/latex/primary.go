@@ -82,6 +82,9 @@ func (p *parser) root() *expr.Term {
 		degree = p.value(inside)
 	}
 	radicand := p.value(p.argument())
+	if radicand.Equal(expr.Sym(`\pi`)) && !slices.Contains(p.bound, `\pi`) {
+		radicand = expr.Pi
+	}
 	n, _ := degree.Int64()
 	if n == 2 {
 		return expr.Sqrt(radicand)

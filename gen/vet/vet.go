@@ -105,10 +105,11 @@ func (c *checker) claim(f *types.Func, formula string, assumptions []string) (*l
 		c.source = &lift.Source{Package: lift.NewPackage(c.Pkg, c.Files, c.TypesInfo), Import: c.load}
 	}
 	claim := &lift.Claim{Source: c.source, Func: f, Prover: derive.Prover{Rules: c.rules}}
+	env := latex.EnvOf(assumptions...)
 	var err error
 	if resultName.MatchString(formula) {
 		claim.Formula, claim.Given, err = c.result(formula)
-	} else if claim.Formula, err = latex.Parse(formula); err != nil {
+	} else if claim.Formula, err = env.Parse(formula); err != nil {
 		err = fmt.Errorf("in the formula: %w", err)
 	} else if claim.Formula.Op().IsProposition() {
 		err = errors.New("the formula must be an expression, with no relation sign")
@@ -116,7 +117,7 @@ func (c *checker) claim(f *types.Func, formula string, assumptions []string) (*l
 	if err != nil {
 		return nil, err
 	}
-	given, err := latex.Assumptions(assumptions...)
+	given, err := env.Assumptions(assumptions...)
 	if err != nil {
 		return nil, fmt.Errorf("in an assumption: %w", err)
 	}
