@@ -10,7 +10,8 @@ const (
 	// maxError is the error that a result may have: 4 units.
 	maxError = 0x1p-50
 	// underflow bounds what a product or a quotient loses at the bottom of the range.
-	underflow = minNormal
+	// It is generous, so that the bounds made from it are not subnormal, which is slow.
+	underflow = 0x1p-900
 )
 
 // The explicit conversions of products below keep compilers from fusing them into
