@@ -98,6 +98,15 @@ func timed(b *testing.B, name string, n int, run func()) {
 	})
 }
 
+// repeated is for calls that are quicker than a turn of [testing.B.Loop].
+func repeated[T any](n int, run func() T) func() {
+	return func() {
+		for range n {
+			run()
+		}
+	}
+}
+
 func each(dst, xs []float64, f func(float64) float64) func() {
 	return func() {
 		for i, x := range xs {
@@ -128,7 +137,7 @@ func timeSummaries(b *testing.B, ours, peer any) {
 	for _, name := range []string{"Mean", "Variance", "Mode", "Entropy"} {
 		for i, method := range []func() float64{summaries(ours)[name], summaries(peer)[name]} {
 			if method != nil {
-				timed(b, name+[]string{"/ergo", "/gonum"}[i], 1, func() { method() })
+				timed(b, name+[]string{"/ergo", "/gonum"}[i], 100, repeated(100, method))
 			}
 		}
 	}
@@ -206,8 +215,8 @@ func BenchmarkVectors(b *testing.B) {
 				timed(b, fmt.Sprintf("LogProbs%d/ergo", n), n, func() { dirichlet.LogProbs(dst[:n], points[:n*width]) })
 			}
 			timed(b, "Gradient/ergo", 1, func() { dirichlet.LogProbGradient(dst[:width], points[:width]) })
-			timed(b, "Mean/ergo", 1, func() { dirichlet.Mean(dst[:width]) })
-			timed(b, "Mean/gonum", 1, func() { peer.Mean(dst[:width]) })
+			timed(b, "Mean/ergo", 100, repeated(100, func() []float64 { return dirichlet.Mean(dst[:width]) }))
+			timed(b, "Mean/gonum", 100, repeated(100, func() []float64 { return peer.Mean(dst[:width]) }))
 			timed(b, "Variance/ergo", 1, func() { dirichlet.Variance(dst[:width]) })
 			timed(b, "Covariance/ergo", 1, func() { dirichlet.Covariance(dst[:width*width]) })
 			covariance := mat.NewSymDense(width, nil)
@@ -224,7 +233,7 @@ func BenchmarkVectors(b *testing.B) {
 			for _, n := range []int{8, rows} {
 				timed(b, fmt.Sprintf("LogProbs%d/ergo", n), n, func() { multinomial.LogProbs(dst[:n], counts[:n*width]) })
 			}
-			timed(b, "Mean/ergo", 1, func() { multinomial.Mean(dst[:width]) })
+			timed(b, "Mean/ergo", 100, repeated(100, func() []float64 { return multinomial.Mean(dst[:width]) }))
 			timed(b, "Variance/ergo", 1, func() { multinomial.Variance(dst[:width]) })
 			timed(b, "Covariance/ergo", 1, func() { multinomial.Covariance(dst[:width*width]) })
 		})
