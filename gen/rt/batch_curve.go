@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"math"
 	"unsafe"
 )
@@ -39,12 +40,9 @@ func (c Curve) Eval(dst, xs []float64, scalar func(float64) float64) {
 	if len(c.Logs) > 2 || len(c.Logs) == 2 && square || c.Inverse != 0 && (len(c.Logs) != 1 || square || c.Slope != 0) {
 		panic("rt: a Curve has too many terms")
 	}
-	if !square {
-		c.Square.Width = 1
-	}
 	b, pivot := NewBatch(dst, xs, c.Low, c.High), c.peak()
 	level := scalar(pivot)
-	if constant, ok := c.constant(pivot, level); ok && !square {
+	if constant, ok := c.constant(pivot, level); ok {
 		c.inSplits(&b, pivot, level, constant, scalar)
 		return
 	}
@@ -56,6 +54,9 @@ func (c Curve) Eval(dst, xs []float64, scalar func(float64) float64) {
 
 // constant is that term of the curve, and whether the logs and the slope can be added to it as a [Split].
 func (c Curve) constant(pivot, level float64) (constant Split, ok bool) {
+	if c.Rounded || c.Inverse != 0 || c.Square != (SquareTerm{}) {
+		return constant, false
+	}
 	constant = SplitOf(level).Sub(SplitProduct(c.Slope, pivot))
 	for _, term := range c.Logs {
 		reach := Sum(pivot, -term.Root).Abs()
@@ -64,7 +65,7 @@ func (c Curve) constant(pivot, level float64) (constant Split, ok bool) {
 		}
 		constant = constant.Sub(reach.Logarithm().Times(term.weight().Factor()))
 	}
-	return constant, constant.isLight() && !c.Rounded && c.Inverse == 0
+	return constant, constant.isLight()
 }
 
 func (c Curve) inSplits(b *Batch, pivot, level float64, constant Split, scalar func(float64) float64) {
@@ -114,7 +115,7 @@ func (c Curve) byBends(b *Batch, pivot, level float64, scalar func(float64) floa
 			bendLanes(n, sum, from, b.xs, pivot, term.Root, 1/(pivot-term.Root), term.bendWeight())
 			from = sum
 		}
-		parabolaLanes(n, b.dst, b.xs, b.good[:], b.low, b.high, level, shareOf(level), from, pivot, slope, c.Square.Weight, 1/c.Square.Width)
+		parabolaLanes(n, b.dst, b.xs, b.good[:], b.low, b.high, level, shareOf(level), from, pivot, slope, c.Square.Weight, 1/cmp.Or(c.Square.Width, 1))
 	}
 }
 
@@ -124,8 +125,11 @@ func (c Curve) peak() float64 {
 	if c.Inverse != 0 {
 		return c.Logs[0].Root + c.Inverse/c.Logs[0].weight().hi
 	}
+	if s := c.Square; len(c.Logs) == 0 && c.Slope == 0 && c.Low < s.Center && s.Center < c.High {
+		return s.Center
+	}
 	// The slope in y = (x − Center)/Width is the ratio of these polynomials.
-	center, width := c.Square.Center, c.Square.Width
+	center, width := c.Square.Center, cmp.Or(c.Square.Width, 1)
 	num, den := [3]float64{c.Slope * width, 2 * c.Square.Weight}, [3]float64{1}
 	for _, term := range c.Logs {
 		weight, root := term.weight().hi, (term.Root-center)/width
@@ -157,8 +161,10 @@ func (c Curve) slopeAt(x float64) float64 {
 	if c.Inverse != 0 {
 		return Exact(c.Inverse).Div(Sum(x, -c.Logs[0].Root)).Sub(c.Logs[0].weight()).hi
 	}
-	s, width := c.Square, Exact(c.Square.Width)
-	slope := Sum(x, -s.Center).Div(width).Div(width).Scale(2 * s.Weight).Plus(c.Slope)
+	slope := Exact(c.Slope)
+	if s, width := c.Square, Exact(c.Square.Width); s.Weight != 0 && x != s.Center {
+		slope = Sum(x, -s.Center).Div(width).Div(width).Scale(2 * s.Weight).Plus(c.Slope)
+	}
 	for _, term := range c.Logs {
 		slope = slope.Add(term.weight().Div(Sum(x, -term.Root)))
 	}

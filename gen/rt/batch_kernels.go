@@ -458,8 +458,8 @@ func lookUpGo(n int, dst []float64, x []float64, table []float64, good []uint8) 
 }
 
 // columnGo sets the first half of sum to every stride-th number x of rows, and the second to
-// that of from + x, coarsely. That becomes NaN unless x is well above 0.
-func columnGo(n int, sum []float64, from []float64, rows []float64, stride int) {
+// that of from + x, coarsely. That becomes NaN unless x is well above 0. The block after ahead is wanted soon.
+func columnGo(n int, sum []float64, from []float64, rows []float64, ahead []float64, stride int) {
 	for i := range n {
 		v1 := rows[i*stride]
 		v2 := v1 > 9.332636185032189e-302

@@ -170,13 +170,13 @@ func lookUpLanes(n int, dst []float64, x []float64, table []float64, good []uint
 }
 
 //go:noescape
-func columnAVX2(n int, sum []float64, from []float64, rows []float64, stride int)
+func columnAVX2(n int, sum []float64, from []float64, rows []float64, ahead []float64, stride int)
 
-func columnLanes(n int, sum []float64, from []float64, rows []float64, stride int) {
+func columnLanes(n int, sum []float64, from []float64, rows []float64, ahead []float64, stride int) {
 	if hasAVX2 {
-		columnAVX2(n, sum, from, rows, stride)
+		columnAVX2(n, sum, from, rows, ahead, stride)
 	} else {
-		columnGo(n, sum, from, rows, stride)
+		columnGo(n, sum, from, rows, ahead, stride)
 	}
 }
 

@@ -726,7 +726,7 @@ DATA c4085e00000000000<>+24(SB)/8, $0x4085e00000000000
 GLOBL c4085e00000000000<>(SB), RODATA|NOPTR, $32
 
 // func finishAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, v []float64, e []float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·finishAVX2(SB), $160-160
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
@@ -773,6 +773,8 @@ loop1:
 	VMOVMSKPD   Y7, R9
 	MOVB        R9, (BX)
 	INCQ        BX
+	PREFETCHT0  2048(DX)(AX*8)
+	PREFETCHT0  2048(CX)(AX*8)
 	ADDQ        $0x04, AX
 	CMPQ        AX, R8
 	JLT         loop1
@@ -900,7 +902,7 @@ DATA cbfc8000000000000<>+24(SB)/8, $0xbfc8000000000000
 GLOBL cbfc8000000000000<>(SB), RODATA|NOPTR, $32
 
 // func parabolaAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, pivot float64, slope float64, weight float64, scale float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·parabolaAVX2(SB), $416-168
 	LEAQ         31(SP), CX
 	ANDQ         $-32, CX
@@ -976,6 +978,8 @@ loop1:
 	VMOVMSKPD   Y10, R9
 	MOVB        R9, (SI)
 	INCQ        SI
+	PREFETCHT0  2048(BX)(AX*8)
+	PREFETCHT0  2048(DX)(AX*8)
 	ADDQ        $0x04, AX
 	CMPQ        AX, R8
 	JLT         loop1
@@ -991,7 +995,7 @@ DATA c3fc8000000000000<>+24(SB)/8, $0x3fc8000000000000
 GLOBL c3fc8000000000000<>(SB), RODATA|NOPTR, $32
 
 // func inverseAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, pivot float64, slope float64, weight float64, root float64, reach float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·inverseAVX2(SB), $10688-152
 	LEAQ         31(SP), CX
 	ANDQ         $-32, CX
@@ -1139,6 +1143,8 @@ loop3:
 	VMOVMSKPD   Y10, R8
 	MOVB        R8, (SI)
 	INCQ        SI
+	PREFETCHT0  2048(BX)(AX*8)
+	PREFETCHT0  2048(DX)(AX*8)
 	ADDQ        $0x04, AX
 	CMPQ        AX, DI
 	JLT         loop3
@@ -1154,7 +1160,7 @@ DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func splitLogAVX2(n int, sum []float64, from []float64, x []float64, table []float64, sign float64, root float64, onGrid float64, offGrid float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·splitLogAVX2(SB), $6336-136
 	LEAQ         31(SP), CX
 	ANDQ         $-32, CX
@@ -1215,14 +1221,14 @@ loop1:
 	XORQ    AX, AX
 
 loop2:
-	MOVQ        128(CX)(AX*8), SI
-	VMOVUPD     (DI)(SI*8), X1
-	MOVQ        144(CX)(AX*8), SI
-	VINSERTF128 $0x01, (DI)(SI*8), Y1, Y1
-	MOVQ        136(CX)(AX*8), SI
-	VMOVUPD     (DI)(SI*8), X2
-	MOVQ        152(CX)(AX*8), SI
-	VINSERTF128 $0x01, (DI)(SI*8), Y2, Y2
+	MOVQ        128(CX)(AX*8), R9
+	VMOVUPD     (DI)(R9*8), X1
+	MOVQ        144(CX)(AX*8), R9
+	VINSERTF128 $0x01, (DI)(R9*8), Y1, Y1
+	MOVQ        136(CX)(AX*8), R9
+	VMOVUPD     (DI)(R9*8), X2
+	MOVQ        152(CX)(AX*8), R9
+	VINSERTF128 $0x01, (DI)(R9*8), Y2, Y2
 	VUNPCKLPD   Y2, Y1, Y9
 	VUNPCKHPD   Y2, Y1, Y10
 	VMOVUPD     2176(CX)(AX*8), Y11
@@ -1232,6 +1238,7 @@ loop2:
 	VFMADD231PD Y12, Y4, Y10
 	VFMADD213PD Y10, Y11, Y13
 	VFMADD213PD Y9, Y5, Y12
+	PREFETCHT0  2048(SI)(AX*8)
 	VMOVUPD     (BX)(AX*8), Y9
 	VFMADD231PD Y12, Y6, Y9
 	VFMADD213PD 2048(BX)(AX*8), Y7, Y12
@@ -1289,7 +1296,7 @@ DATA c3fe62e4000000000<>+24(SB)/8, $0x3fe62e4000000000
 GLOBL c3fe62e4000000000<>(SB), RODATA|NOPTR, $32
 
 // func lineAVX2(n int, dst []float64, x []float64, good []uint8, low float64, high float64, level float64, levelShare float64, from []float64, start float64, slope float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·lineAVX2(SB), $224-152
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
@@ -1340,6 +1347,8 @@ loop1:
 	VMOVMSKPD   Y10, R8
 	MOVB        R8, (BX)
 	INCQ        BX
+	PREFETCHT0  2048(DX)(AX*8)
+	PREFETCHT0  2048(CX)(AX*8)
 	ADDQ        $0x04, AX
 	CMPQ        AX, DI
 	JLT         loop1
@@ -1349,7 +1358,7 @@ done:
 	RET
 
 // func lookUpAVX2(n int, dst []float64, x []float64, table []float64, good []uint8)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·lookUpAVX2(SB), $2080-104
 	LEAQ    31(SP), CX
 	ANDQ    $-32, CX
@@ -1365,13 +1374,14 @@ TEXT ·lookUpAVX2(SB), $2080-104
 	XORQ    AX, AX
 
 loop1:
-	VADDPD  (BX)(AX*8), Y0, Y2
-	VANDPD  Y1, Y2, Y2
-	VMOVUPD Y2, (CX)(AX*8)
-	ADDQ    $0x04, AX
-	CMPQ    AX, R8
-	JLT     loop1
-	XORQ    AX, AX
+	VADDPD     (BX)(AX*8), Y0, Y2
+	VANDPD     Y1, Y2, Y2
+	VMOVUPD    Y2, (CX)(AX*8)
+	PREFETCHT0 2048(BX)(AX*8)
+	ADDQ       $0x04, AX
+	CMPQ       AX, R8
+	JLT        loop1
+	XORQ       AX, AX
 
 loop2:
 	MOVQ        (CX)(AX*8), R9
@@ -1391,6 +1401,8 @@ loop2:
 	VMOVMSKPD   Y0, R9
 	MOVB        R9, (DI)
 	INCQ        DI
+	PREFETCHT0  2048(BX)(AX*8)
+	PREFETCHT0  2048(DX)(AX*8)
 	ADDQ        $0x04, AX
 	CMPQ        AX, R8
 	JLT         loop2
@@ -1411,17 +1423,18 @@ DATA c00000000000003fe<>+16(SB)/8, $0x00000000000003fe
 DATA c00000000000003fe<>+24(SB)/8, $0x00000000000003fe
 GLOBL c00000000000003fe<>(SB), RODATA|NOPTR, $32
 
-// func columnAVX2(n int, sum []float64, from []float64, rows []float64, stride int)
-// Requires: AVX
-TEXT ·columnAVX2(SB), $32-88
+// func columnAVX2(n int, sum []float64, from []float64, rows []float64, ahead []float64, stride int)
+// Requires: AVX, MMX+
+TEXT ·columnAVX2(SB), $32-112
 	LEAQ    31(SP), AX
 	ANDQ    $-32, AX
 	MOVQ    sum_base+8(FP), CX
 	MOVQ    from_base+32(FP), DX
 	MOVQ    rows_base+56(FP), BX
-	MOVQ    stride+80(FP), SI
-	MOVQ    n+0(FP), DI
-	TESTQ   DI, DI
+	MOVQ    ahead_base+80(FP), SI
+	MOVQ    stride+104(FP), DI
+	MOVQ    n+0(FP), R8
+	TESTQ   R8, R8
 	JLE     done
 	VMOVUPD c0170000000000000<>+0(SB), Y0
 	VMOVUPD c3ff0000000000000<>+0(SB), Y1
@@ -1430,14 +1443,15 @@ TEXT ·columnAVX2(SB), $32-88
 
 loop1:
 	VMOVSD      (BX), X3
-	VMOVHPD     (BX)(SI*8), X3, X3
-	LEAQ        (BX)(SI*8), BX
-	LEAQ        (BX)(SI*8), BX
+	VMOVHPD     (BX)(DI*8), X3, X3
+	LEAQ        (BX)(DI*8), BX
+	LEAQ        (BX)(DI*8), BX
 	VMOVSD      (BX), X4
-	VMOVHPD     (BX)(SI*8), X4, X4
-	LEAQ        (BX)(SI*8), BX
-	LEAQ        (BX)(SI*8), BX
+	VMOVHPD     (BX)(DI*8), X4, X4
+	LEAQ        (BX)(DI*8), BX
+	LEAQ        (BX)(DI*8), BX
 	VINSERTF128 $0x01, X4, Y3, Y3
+	PREFETCHT0  2048(SI)(AX*8)
 	VCMPPD      $0x1e, Y0, Y3, Y4
 	VADDPD      Y1, Y3, Y5
 	VSUBPD      Y1, Y5, Y5
@@ -1446,7 +1460,7 @@ loop1:
 	VMOVUPD     Y3, (CX)(AX*8)
 	VMOVUPD     Y4, 2048(CX)(AX*8)
 	ADDQ        $0x04, AX
-	CMPQ        AX, DI
+	CMPQ        AX, R8
 	JLT         loop1
 
 done:

@@ -64,8 +64,8 @@ func lookUpLanes(n int, dst []float64, x []float64, table []float64, good []uint
 	lookUpGo(n, dst, x, table, good)
 }
 
-func columnLanes(n int, sum []float64, from []float64, rows []float64, stride int) {
-	columnGo(n, sum, from, rows, stride)
+func columnLanes(n int, sum []float64, from []float64, rows []float64, ahead []float64, stride int) {
+	columnGo(n, sum, from, rows, ahead, stride)
 }
 
 func tangentLanes(n int, sum []float64, from []float64, x []float64, pivot float64, slope float64, multiplier float64) {

@@ -20,7 +20,7 @@ func Simplex(dst, xs, weights []float64, plus float64, scalar func([]float64) fl
 		size := min(len(dst), blockSize)
 		n, from, earlier := size&^(vectorStep-1), zeros.aligned(), zeros.aligned()
 		for k, weight := range weights {
-			columnLanes(n, column, earlier, xs[k:], width)
+			columnLanes(n, column, earlier, xs[k:], xs[min((width+k-1)*blockSize, len(xs)):], width)
 			if term := (LogTerm{Weight: weight, Plus: plus}); constant.isLight() {
 				term.addSplit(n, sum, from, column, 1)
 			} else {

@@ -119,6 +119,7 @@ func defineCurves(o *output) {
 	o.define("splitLog", "sets sum to from + (onGrid + offGrid)·log(sign·x − root).",
 		slices.Concat(blocks("sum", "from", "x", "table"), floats("sign", "root", "onGrid", "offGrid")), func(k *kernel) {
 			hi, lo := k.splitLog(k.mul(k.param("sign"), k.element("x")), k.param("root"))
+			k.prefetch("x")
 			fromHi, fromLo := k.halves("from")
 			weight := k.add(k.param("onGrid"), k.param("offGrid"))
 			k.storeHalves("sum", k.fma(hi, k.param("onGrid"), fromHi), k.fma(lo, weight, k.fma(hi, k.param("offGrid"), fromLo)))
@@ -132,6 +133,7 @@ func defineCurves(o *output) {
 	o.define("lookUp", "sets dst to the value in the slot of x, and marks it in good, where that slot's key is x.\n// The other lanes get x.",
 		slices.Concat(blocks("dst", "x", "table"), marks), func(k *kernel) {
 			slot := k.andBits(asBits(k.add(k.number(0x1p51), k.element("x"))), k.bits(2*(slots-1)))
+			k.prefetch("x")
 			k.pause()
 			key, v := k.lookUp("table", slot)
 			x := k.load(k.element("x"))
@@ -140,9 +142,10 @@ func defineCurves(o *output) {
 }
 
 func defineSimplex(o *output) {
-	o.define("column", "sets the first half of sum to every stride-th number x of rows, and the second to\n// that of from + x, coarsely. That becomes NaN unless x is well above 0.",
-		append(blocks("sum", "from", "rows"), "stride int"), func(k *kernel) {
+	o.define("column", "sets the first half of sum to every stride-th number x of rows, and the second to\n// that of from + x, coarsely. That becomes NaN unless x is well above 0. The block after ahead is wanted soon.",
+		append(blocks("sum", "from", "rows", "ahead"), "stride int"), func(k *kernel) {
 			x := k.column()
+			k.prefetch("ahead")
 			_, total := k.halves("from")
 			k.storeHalves("sum", x, k.add(k.require(k.greater(x, k.number(0x1p-1000)), k.coarse(x)), total))
 		})
@@ -193,4 +196,5 @@ func (k *kernel) finish(v, share value) {
 func (k *kernel) keep(x, good, v value) {
 	k.store("dst", k.pick(good, v, x))
 	k.storeBits("good", good)
+	k.prefetch("x", "dst")
 }

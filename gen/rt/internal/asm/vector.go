@@ -108,6 +108,16 @@ func (k *kernel) storeBits(slice string, holds value) {
 	}})
 }
 
+// prefetch asks for the current lanes of the next block of each slice, so that they come while the processor computes.
+func (k *kernel) prefetch(slices ...string) {
+	for _, slice := range slices {
+		k.run(&step{emit: func(operands) operand.Op {
+			k.PREFETCHT0(k.element(slice).memory.(operand.Mem).Offset(8 * blockSize))
+			return nil
+		}})
+	}
+}
+
 // load brings a into a register, for the steps of this loop to share.
 func (k *kernel) load(a value) value {
 	return k.compute("%s", []value{a}, func(in operands) operand.Op { return k.register(in.at[0]) })
