@@ -209,6 +209,7 @@ func favourable(given []*expr.Term, claim *expr.Term, anyReal ...string) []*expr
 		if slices.Contains(ranged, nameOf(v)) || slices.Contains(anyReal, nameOf(v)) {
 			continue
 		}
+		isShare := occursIn(claim, expr.Log(expr.Sub(expr.One, v)))
 		if v.Op() == expr.OpIndex {
 			subscripts := make([]*expr.Term, len(v.Args()))
 			for i := range subscripts {
@@ -217,6 +218,9 @@ func favourable(given []*expr.Term, claim *expr.Term, anyReal ...string) []*expr
 			v = expr.Index(v.Name(), subscripts...)
 		}
 		given = append(given, expr.ForEveryIndex(expr.Gt(v, expr.Zero)))
+		if isShare {
+			given = append(given, expr.ForEveryIndex(expr.Lt(v, expr.One)))
+		}
 		if v.Op() == expr.OpSym && slices.Contains([]string{"n", "m", "k", "N", "K"}, v.Name()) {
 			given = append(given, expr.Integer(v))
 		}

@@ -245,6 +245,8 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 			return mendable
 		}
 		return chained
+	case c.open != nil && c.open.next == ch.statement && head.Equal(c.open.head.term) && c.open.steps != nil && c.step(c.open.steps[0]).Holds() && !isClosed(head) && !c.open.solved:
+		return mendable // each row repeats the left side of an identity
 	case cues.has(cueSolve|cueLet) || c.premisesOf(ch, l) != nil || ch.next != nil && ch.next.Link != nil && last:
 		if cues.has(cueSolve) && last {
 			return supposed

@@ -33,6 +33,9 @@ func (e *evaluator[N]) integral(t *expr.Term) N {
 	if !tame {
 		return e.unknown()
 	}
+	// A node that is rounded onto the border of a case belongs to neither side.
+	defer func(generous bool) { e.generous = generous }(e.generous)
+	e.generous = false
 	sum, ends := e.real(0), e.pieces(t, from, to)
 	for i, right := range ends[1:] {
 		left := ends[i]

@@ -17,12 +17,17 @@ func (p *problem) split() bool {
 			if p.onLine() {
 				return p.goal.Try(p.fold(c))
 			}
-			if p.less(p.lo, c) && p.less(c, p.hi) {
+			if p.precedes(p.lo, c) && p.precedes(c, p.hi) {
 				return p.cut(c)
 			}
 		}
 	}
 	return false
+}
+
+// precedes reports whether a ≤ b, and they may differ.
+func (p *problem) precedes(a, b term) bool {
+	return p.less(a, b) || !expr.Add(a, b).Uses(expr.OpInf) && p.outside.Holds(expr.Le(a, b)) && !p.outside.Equal(a, b)
 }
 
 func (p *problem) cut(c term) bool {

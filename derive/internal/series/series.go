@@ -6,6 +6,8 @@
 package series
 
 import (
+	"slices"
+
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/rules"
 )
@@ -72,6 +74,8 @@ func (p *problem) sum() bool {
 		return p.try("two-sided-series", p.over(p.body))
 	case expr.Infinity(p.lo) < 0:
 		return p.try("reflect-sum", p.over(p.body))
+	case p.startsByCases():
+		return p.goal.Reduce(rules.Step{Rule: "take-first-term", With: p.over(p.body)})
 	}
 	s, ok := p.read()
 	switch {
@@ -87,6 +91,21 @@ func (p *problem) sum() bool {
 		return p.trim(s) || p.complete(s) || p.gosper(s)
 	}
 	return p.complete(s) || p.trim(s) || p.gosper(s)
+}
+
+// startsByCases reports whether the body changes its formula within the first few terms.
+func (p *problem) startsByCases() bool {
+	if !p.body.Uses(expr.OpCases) {
+		return false
+	}
+	for part := range p.body.All() {
+		if at := slices.IndexFunc(part.Args(), p.k.Equal); at >= 0 && part.Op().IsProposition() && len(part.Args()) == 2 {
+			if _, near := p.gap(part.Arg(1-at), p.lo); near {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // converge compares a series with Σ k⁻ˢ. Where its terms fall like a power of k, s is halfway from 1 to that power.

@@ -155,7 +155,10 @@ func (sc *Scope) learn(prop *expr.Term) (done bool) {
 			sc.regular = append(sc.regular, f)
 		}
 	case expr.OpNe:
-		sc.learnNonzero(f)
+		// A whole number that is not 0, and is known to lie on one side of it, is at least 1 away.
+		if sc.learnNonzero(f); sc.IsInteger(f) && sc.Signs(f).side() != 0 {
+			sc.learnSign(f.Scale(number(sc.Signs(f).side())), true)
+		}
 	case expr.OpLt, expr.OpLe:
 		done = sc.learnSign(f, prop.Op() == expr.OpLt)
 	case expr.OpEq:
