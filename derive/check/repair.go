@@ -77,7 +77,7 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 				if outcome == refute.Unknown && t.claim.Uses(binders...) {
 					blind++
 				}
-				if outcome == refute.Agrees && isBorneOut(t) {
+				if outcome == refute.Agrees && (thorough && !isElementary(t.claim) || isBorneOut(t)) { // only a proof offers it as a repair
 					m := &mend{candidate: candidate, edits: e, reading: r}
 					if len(m.changes) == 1 && m.changes[0].side.term.Equal(l.head) {
 						m.rank = 1
