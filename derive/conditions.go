@@ -101,9 +101,8 @@ func (s *search) guesses(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
 	if len(needs) > 0 || !s.Lenient {
 		return needs
 	}
-	scope := s.Scope(given...)
 	isBarred := func(prop *expr.Term) bool {
-		return isOld(prop) || narrows(given, prop) || prop.Op() == expr.OpLt && (scope.Holds(prop) || scope.Holds(expr.Not(prop)))
+		return isOld(prop) || narrows(given, prop) || prop.Op() == expr.OpLt && (s.scope(given).Holds(prop) || s.scope(given).Holds(expr.Not(prop)))
 	}
 	wishes := slices.DeleteFunc(slices.Clone(stuck.Wishes), func(wish *expr.Term) bool {
 		return wish.Op() == expr.OpInteger || s.claim.Uses(expr.OpDelta, expr.OpCases, expr.OpMin, expr.OpMax) || isBarred(wish)

@@ -66,7 +66,6 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 	isPlainEquation := s.claim.Op() == expr.OpEq && !slices.ContainsFunc(sites, isKey)
 	steps := s.repeatedDerivatives(given)
 	var instances []*expr.Term
-	var scope *rules.Scope
 	for _, r := range slices.Backward(s.rules().All()) {
 		isUsers := s.rules().IsUsers(r)
 		if r.Law || !isUsers && (isPlainEquation || s.claim.Op() == expr.OpEq && r.File != "builtin/algebra.rules") {
@@ -76,10 +75,7 @@ func (s *search) candidates(given []*expr.Term, left *expr.Term) []rules.Step {
 		if err != nil || !isUsers && statement.From != nil && !isCall(statement.From) {
 			continue
 		}
-		if scope == nil {
-			scope = s.Scope(given...)
-		}
-		for with := range matches(scope, statement, s.claim, sites) {
+		for with := range matches(s.scope(given), statement, s.claim, sites) {
 			if slices.ContainsFunc(expr.FreeSymbols(expr.And(statement.When...), statement.Conclusion()), func(name string) bool { return with[name] == nil }) {
 				continue
 			}

@@ -26,6 +26,9 @@ type search struct {
 	lemmas   []rules.Step
 	presumed []*expr.Term // what a document takes for granted
 	steps    int          // still to spend
+
+	lastScope *rules.Scope
+	lastGiven []*expr.Term
 }
 
 func (p Prover) search(claim *expr.Term, lemmas ...rules.Step) *search {
@@ -37,6 +40,14 @@ func (p Prover) search(claim *expr.Term, lemmas ...rules.Step) *search {
 }
 
 func (s *search) rules() *rules.Set { return cmp.Or(s.Rules, rules.Builtin()) }
+
+// scope is the Scope of the hypotheses, which are read again only if they have changed.
+func (s *search) scope(given []*expr.Term) *rules.Scope {
+	if s.lastScope == nil || !slices.Equal(given, s.lastGiven) {
+		s.lastScope, s.lastGiven = s.Scope(given...), given
+	}
+	return s.lastScope
+}
 
 func (s *search) problem(given []*expr.Term) rules.Problem {
 	return rules.Problem{Rules: s.Rules, Given: given, Lemmas: s.lemmas, Advisor: advise, Steps: &s.steps}
@@ -70,7 +81,7 @@ func (s *search) check(problem rules.Problem) attempt {
 	hasBinder := func(side *expr.Term) bool {
 		return side.Uses(expr.OpIntegral, expr.OpSum, expr.OpSimplex, expr.OpCounts)
 	}
-	if sides := s.claim.Args(); s.claim.Op() == expr.OpEq && hasBinder(sides[0]) && hasBinder(sides[1]) {
+	if sides := s.claim.Args(); s.claim.Op() == expr.OpEq && hasBinder(sides[0]) && hasBinder(sides[1]) && mayBeEvaluated(s.claim) {
 		problem.Opaque = true
 		if opaque.theorem, opaque.err = rules.Check(problem, s.claim); opaque.complete() {
 			return opaque
@@ -82,6 +93,16 @@ func (s *search) check(problem rules.Problem) attempt {
 		return opaque
 	}
 	return attempt{theorem, err}
+}
+
+// mayBeEvaluated reports whether t has a binder other than a finite sum or product over subscripts, which has no closed form.
+func mayBeEvaluated(t *expr.Term) bool {
+	for part := range t.All() {
+		if op := part.Op(); op.IsBinder() && (op != expr.OpSum && op != expr.OpProd || part.Uses(expr.OpInf) || !part.Body().Uses(expr.OpIndex)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) prove(given []*expr.Term) (*rules.Theorem, error) {
@@ -199,7 +220,7 @@ func isUpperBound(n, t *expr.Term) bool {
 // pivots lists a few comparisons on which to split cases: the kernel's wishes, the edge
 // of a need that is nearly met, and the values of a whole number with a short range.
 func (s *search) pivots(given []*expr.Term, stuck *rules.Stuck) []*expr.Term {
-	scope := s.Scope(given...)
+	scope := s.scope(given)
 	var pivots []*expr.Term
 	for _, prop := range given {
 		if prop.Op() == expr.OpOr && !slices.ContainsFunc(prop.Args(), scope.Holds) {

@@ -32,9 +32,9 @@ type Term struct {
 // It keeps args, which the caller must not change afterwards.
 func New(op Op, name string, args ...*Term) *Term {
 	t := &Term{op: op, name: name, args: args, ops: 1 << op, size: 1}
-	t.hash = mix(hashText(name), uint64(op))
-	if name != "" {
-		t.names = nameBit(name)
+	text := hashText(name)
+	if t.hash = mix(text, uint64(op)); name != "" {
+		t.names = bloomBit(text)
 	}
 	for _, arg := range args {
 		t.hash = mix(t.hash, arg.hash)
@@ -90,7 +90,11 @@ func (t *Term) Size() int { return t.size }
 
 // Uses reports whether any of ops occurs in t. It takes constant time.
 func (t *Term) Uses(ops ...Op) bool {
-	return slices.ContainsFunc(ops, func(op Op) bool { return t.ops&(1<<op) != 0 })
+	var mask uint64
+	for _, op := range ops {
+		mask |= 1 << op
+	}
+	return t.ops&mask != 0
 }
 
 // Equal reports whether t and u are written alike, names of bound variables included.
@@ -145,4 +149,6 @@ func hashText(text string) uint64 {
 	return h
 }
 
-func nameBit(name string) uint64 { return 1 << (hashText(name) % 61) }
+func nameBit(name string) uint64 { return bloomBit(hashText(name)) }
+
+func bloomBit(hash uint64) uint64 { return 1 << (hash % 61) }

@@ -47,16 +47,16 @@ func (c *checker) accuse(l *link, e evidence) bool {
 	if plain && c.search(r).Outcome != refute.Differs {
 		plain = false
 	}
-	l.mends = c.findMends(l, plain)
 	if !plain {
-		i := slices.IndexFunc(l.mends, func(m *mend) bool { return c.isTelling(l, m, e) })
-		if i < 0 {
+		telling := c.findMends(l, false, func(m *mend, mended *trial) bool { return c.isTelling(l, m, mended, e) })
+		if telling == nil {
 			return false
 		}
 		if c.search(r).Outcome == refute.Unknown || !isBalanced(l, r) {
-			r = l.mends[i].reading
+			r = telling[0].reading
 		}
 	}
+	l.mends = c.findMends(l, plain, nil)
 	result := c.search(r)
 	switch {
 	case c.prove(l, r):
@@ -183,7 +183,7 @@ func (c *checker) isPlain(l *link, r *reading, e evidence) bool {
 }
 
 // isTelling reports whether a repair shows that the step was meant as an identity.
-func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
+func (c *checker) isTelling(l *link, m *mend, mended *trial, e evidence) bool {
 	r := m.reading
 	switch {
 	case m.weak || r.hunch:
@@ -193,7 +193,6 @@ func (c *checker) isTelling(l *link, m *mend, e evidence) bool {
 	case len(unshared(callsIn(r.left), callsIn(r.right))) > 0 && (!m.sign || l.left() == l.head) && !l.isRow():
 		return false // unknown functions may be related in any way
 	}
-	mended := c.pose(l, r, m.edits)
 	if isClosed(mended.left) && isClosed(mended.right) && r.facts != nil {
 		return e >= chained // between numbers, some edit usually works
 	}

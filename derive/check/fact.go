@@ -202,6 +202,9 @@ func isRunningIndex(name string, pattern, value *expr.Term) bool {
 
 // match binds the variables of f so that its pattern is t. It is nil if that cannot be done.
 func (f *fact) match(t *expr.Term) expr.Bindings {
+	if f.pattern.Op() != t.Op() && f.variables == nil || isName(t) && f.pattern.Name() != t.Name() {
+		return nil
+	}
 	with := expr.Bindings{}
 	if !f.unify(f.pattern, t, with) {
 		return nil

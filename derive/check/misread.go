@@ -50,8 +50,11 @@ func (l *link) hasOtherMeaning(s *side) bool {
 
 // isPercentage reports whether the left side is the right one in per cent, as in ¾ × 100 = 75%.
 func (l *link) isPercentage(r *reading) bool {
+	if !strings.HasSuffix(l.sides[1].Text, `\%`) {
+		return false
+	}
 	ratio, err := refute.Float64(expr.Div(r.left, expr.Mul(expr.Int(100), r.right)), refute.Point{})
-	return strings.HasSuffix(l.sides[1].Text, `\%`) && err == nil && 0.99 < ratio && ratio < 1.01
+	return err == nil && 0.99 < ratio && ratio < 1.01
 }
 
 // changesDifferential reports whether the sides of l have different differentials, whose relation lies in a substitution.

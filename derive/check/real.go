@@ -87,6 +87,9 @@ func (c *checker) scalar(t *expr.Term, bound []string) *expr.Term {
 			}
 		}
 	}
+	if len(c.matrices) == 0 && !t.Uses(expr.OpOpaque, expr.OpBlank) {
+		return t
+	}
 	var args, matrices []*expr.Term
 	for i, arg := range t.Args() {
 		switch real := c.scalar(arg, boundIn(t, i, bound)); {

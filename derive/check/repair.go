@@ -34,8 +34,8 @@ func (e edits) text(s *side) string {
 	return s.Text
 }
 
-// findMends tries small edits on the sides of l. It is thorough for a step that is known to be wrong.
-func (c *checker) findMends(l *link, thorough bool) []*mend {
+// findMends tries the small edits of l's sides that are wanted, or all if that is nil. It is thorough for a step that is known to be wrong.
+func (c *checker) findMends(l *link, thorough bool, wanted func(*mend, *trial) bool) []*mend {
 	if c.searches++; c.searches > maxSearches+l.step/10 {
 		return nil
 	}
@@ -70,7 +70,8 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 			}
 			for _, r := range readings {
 				t := c.pose(l, r, e)
-				if t == nil || t.claim.Equal(r.claim) {
+				m := &mend{candidate: candidate, edits: e, reading: r}
+				if t == nil || t.claim.Equal(r.claim) || wanted != nil && !wanted(m, t) {
 					continue
 				}
 				outcome := screen(t)
@@ -78,7 +79,6 @@ func (c *checker) findMends(l *link, thorough bool) []*mend {
 					blind++
 				}
 				if outcome == refute.Agrees && (thorough && !isElementary(t.claim) || isBorneOut(t)) { // only a proof offers it as a repair
-					m := &mend{candidate: candidate, edits: e, reading: r}
 					if len(m.changes) == 1 && m.changes[0].side.term.Equal(l.head) {
 						m.rank = 1
 					}

@@ -34,9 +34,9 @@ func (sc *Scope) Normal(t *expr.Term) Frac {
 	form := sc.normal(t)
 	sc.height--
 	if sc.memos == nil {
-		sc.memos = map[uint64]memo{}
+		sc.memos = map[uint64]*memo{}
 	}
-	sc.memos[t.Hash()] = memo{t, evaluated, form, slices.Clone(sc.notes[start:])}
+	sc.memos[t.Hash()] = &memo{t, evaluated, form, slices.Clone(sc.notes[start:])}
 	return form
 }
 

@@ -15,7 +15,7 @@ type Scope struct {
 	props []*expr.Term // as written
 	knowledge
 
-	memos   map[uint64]memo
+	memos   map[uint64]*memo
 	signs   map[signQuery]Signs
 	bounds  map[poly.Var][]bound
 	natural map[poly.Var][]bound
