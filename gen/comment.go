@@ -53,7 +53,7 @@ func printable(text string) string {
 // say adds a paragraph.
 func (c comment) say(format string, args ...any) comment {
 	line := ""
-	for _, word := range strings.Fields(fmt.Sprintf(format, args...)) {
+	for word := range strings.FieldsSeq(fmt.Sprintf(format, args...)) {
 		word = printable(word) // which turns glue into a space
 		if line != "" && utf8.RuneCountInString(line+word) >= commentWidth {
 			c, line = append(c, line), ""

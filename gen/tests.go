@@ -144,7 +144,7 @@ func (d *distribution) testConstructor() {
 	for i, prop := range conditions {
 		if broken := expr.Not(prop); broken != nil {
 			if p, ok := s.draw(ordinary, append(slices.Delete(slices.Clone(conditions), i, i+1), broken)); ok && !p.holds(prop) {
-				refused = append(refused, sample{trial: trial{point: p}})
+				refused = append(refused, sample{point: p})
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func (d *distribution) testConstructor() {
 		for _, v := range d.Parameters {
 			row := slices.Clone(p.rows(v)[0])
 			row[0] = math.NaN()
-			refused = append(refused, sample{trial: trial{point: p.withRows(v, row)}})
+			refused = append(refused, sample{point: p.withRows(v, row)})
 		}
 	}
 	if len(refused) == 0 {

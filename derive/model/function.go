@@ -34,7 +34,7 @@ func (b builder) function(directive check.Directive) (*Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Func{Result: Result{Name: words[0], Title: "the formula"}, Line: directive.Span.Line}
+	f := &Func{Name: words[0], Title: "the formula", Line: directive.Span.Line}
 	if directive.Left != nil {
 		f.Title = latex.Unicode(directive.Left)
 	}

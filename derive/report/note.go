@@ -91,8 +91,8 @@ func withoutWitness(step *check.Step) (string, bool) {
 	if !found {
 		return step.Message, false
 	}
-	if at := strings.LastIndex(before, " at "); at >= 0 && len(step.Witness.Point.Assignments()) > 0 {
-		before = before[:at]
+	if claim, _, found := strings.CutLast(before, " at "); found && len(step.Witness.Point.Assignments()) > 0 {
+		before = claim
 	}
 	return strings.Trim(before, ":, ") + after, true
 }

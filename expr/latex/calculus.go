@@ -38,7 +38,7 @@ func (p *parser) differential(body *expr.Term) *differential {
 	if p.peek().text != "(" && p.peek().text != "[" {
 		n, other := p.name()
 		if other == nil && n.subscripts == nil && spell(n.exponent) == "2" {
-			return &differential{variable: variable{name: n.text}, inner: expr.Pow(expr.Sym(n.text), expr.Two), squared: true}
+			return &differential{name: n.text, inner: expr.Pow(expr.Sym(n.text), expr.Two), squared: true}
 		}
 		if p.peek().text == "(" && isSingleName(p.peekInside()) {
 			p.cannot("cannot read an integral with respect to a function")
@@ -48,7 +48,7 @@ func (p *parser) differential(body *expr.Term) *differential {
 	inside, _, _ := p.bracket()
 	inner := p.value(inside)
 	free := expr.FreeSymbols(inner)
-	for _, name := range strings.Fields(`z x y t u v s w r \theta`) {
+	for name := range strings.FieldsSeq(`z x y t u v s w r \theta`) {
 		if len(free) > 1 && inner.Has(name) && body.Has(name) {
 			free = []string{name}
 		}
@@ -56,7 +56,7 @@ func (p *parser) differential(body *expr.Term) *differential {
 	if len(free) != 1 {
 		p.cannot("cannot tell which variable this differential is in")
 	}
-	return &differential{variable: variable{name: free[0]}, inner: inner}
+	return &differential{name: free[0], inner: inner}
 }
 
 // strayDifferential reads a differential outside an integral, as in du = 2x dx. It is nil if none comes next.

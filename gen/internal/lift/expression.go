@@ -127,7 +127,8 @@ func (m *machine) composite(e *ast.CompositeLit) value {
 		r := zero(t).(record)
 		for i, element := range e.Elts {
 			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				r[pair.Key.(*ast.Ident).Name] = m.eval(pair.Value)
+				field := m.info().Uses[pair.Key.(*ast.Ident)]
+				holder(r, s, field)[field.Name()] = m.eval(pair.Value)
 			} else {
 				r[s.Field(i).Name()] = m.eval(element)
 			}
@@ -139,6 +140,15 @@ func (m *machine) composite(e *ast.CompositeLit) value {
 		m.refuse(e, "the literal of type %s", t)
 	}
 	return m.list(m.values(e.Elts), e)
+}
+
+// holder is the part of a struct that has a field: itself, or one embedded in it.
+func holder(r record, s *types.Struct, field types.Object) record {
+	_, path, _ := types.LookupFieldOrMethod(s, false, field.Pkg(), field.Name())
+	for _, i := range path[:len(path)-1] {
+		r, s = r[s.Field(i).Name()].(record), s.Field(i).Type().Underlying().(*types.Struct)
+	}
+	return r
 }
 
 func (m *machine) list(items []value, at ast.Node) slice {

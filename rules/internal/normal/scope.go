@@ -95,7 +95,7 @@ func (s *Session) from(props []*expr.Term) *Scope {
 	sc := &Scope{Session: s, props: props}
 	sc.learnAll(props)
 	if len(sc.values) > 0 {
-		sc = &Scope{Session: s, props: props, knowledge: knowledge{values: sc.values}}
+		sc = &Scope{Session: s, props: props, values: sc.values}
 		sc.learnAll(props)
 	}
 	return sc

@@ -362,3 +362,29 @@ func eulersConstant(mu float64) float64 { return mu + 0.5772156649015329 }
 
 //ergo:formula \gamma
 func gammaIsAnInput(gamma float64) float64 { return gamma }
+
+type located struct{ centre float64 }
+
+type spread struct {
+	located
+	width float64
+}
+
+func (s spread) scaled[T ~float64](by T) float64 { return s.width * float64(by) }
+
+//ergo:formula a + w
+func promotedKey(a, w float64) float64 {
+	s := spread{centre: a, width: w}
+	return s.centre + s.width
+}
+
+//ergo:formula w
+func promotedKeyIsNotZero(a, w float64) float64 { // want `differs`
+	s := spread{centre: a, width: w}
+	return s.centre + s.width
+}
+
+//ergo:formula 2 w
+func genericMethod(w float64) float64 { // want `is not checked`
+	return spread{width: w}.scaled(2.0)
+}
