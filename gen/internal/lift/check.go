@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -138,8 +139,12 @@ func (m *machine) domain(formula *expr.Term, given []*expr.Term) []*expr.Term {
 }
 
 func differs(p path, at refute.Point, got, want string) *Fault {
-	return &Fault{p.pos, true, fmt.Sprintf("differs at %s: the code gives %s, the formula gives %s", cmp.Or(at.String(), "every point"), got, want)}
+	where := cmp.Or(goName.ReplaceAllString(at.String(), "$1"), "every point")
+	return &Fault{p.pos, true, fmt.Sprintf("differs at %s: the code gives %s, the formula gives %s", where, got, want)}
 }
+
+// goName matches the symbol for an input that the formula does not name.
+var goName = regexp.MustCompile(`\\mathrm\{([^{}]*)\}`)
 
 func show(t *expr.Term) string {
 	switch {

@@ -379,12 +379,12 @@ func promotedKey(a, w float64) float64 {
 }
 
 //ergo:formula w
-func promotedKeyIsNotZero(a, w float64) float64 { // want `differs`
+func promotedKeyIsNotZero(a, w float64) float64 {
 	s := spread{centre: a, width: w}
-	return s.centre + s.width
+	return s.centre + s.width // want `differs at a = 2`
 }
 
 //ergo:formula 2 w
-func genericMethod(w float64) float64 { // want `is not checked`
-	return spread{width: w}.scaled(2.0)
+func genericMethod(w float64) float64 {
+	return spread{width: w}.scaled(2.0) // want `cannot lift the call of the generic function`
 }
