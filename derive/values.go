@@ -35,8 +35,22 @@ func (p Prover) refuteGap(claim *expr.Term, given []*expr.Term) *refute.Witness 
 	return &refute.Witness{Point: witness.Point, Gap: witness.Left}
 }
 
-// refuteValues compares the proved closed forms of a claim's integrals, series and limits,
-// which is quicker and surer than working them out numerically.
+// nesting is the most integrals in t that lie one inside another.
+func nesting(t *expr.Term) (depth int) {
+	if !t.Uses(expr.OpIntegral) {
+		return 0
+	}
+	for _, arg := range t.Args() {
+		depth = max(depth, nesting(arg))
+	}
+	if t.Op() == expr.OpIntegral {
+		depth++
+	}
+	return depth
+}
+
+// refuteValues compares the proved closed forms of a claim's integrals, series and limits, or forms with fewer
+// nested integrals. That is quicker and surer than working them out numerically.
 func (p Prover) refuteValues(claim *expr.Term, given []*expr.Term) *refute.Witness {
 	analytic := []expr.Op{expr.OpIntegral, expr.OpLimit, expr.OpInf}
 	if claim.Op() != expr.OpEq || !claim.Uses(analytic...) || p.Lenient {
@@ -49,12 +63,13 @@ func (p Prover) refuteValues(claim *expr.Term, given []*expr.Term) *refute.Witne
 				return nil
 			}
 		}
-		if values[i].Uses(analytic...) && expr.Infinity(values[i]) == 0 {
+		if values[i].Uses(analytic...) && expr.Infinity(values[i]) == 0 && nesting(values[i]) >= nesting(side) {
 			return nil
 		}
 	}
 	if expr.Infinity(values[0]) == expr.Infinity(values[1]) {
-		return refute.Search(expr.Eq(values[0], values[1]), given, refute.Options{Quick: true}).Witness
+		simpler := expr.Eq(values[0], values[1])
+		return refute.Search(simpler, given, refute.Options{Quick: !simpler.Uses(expr.OpIntegral)}).Witness
 	}
 	for _, point := range refute.Sample(given, 1, claim) {
 		return &refute.Witness{Point: point, Left: latex.Unicode(values[0]), Right: latex.Unicode(values[1])}

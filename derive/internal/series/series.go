@@ -6,8 +6,6 @@
 package series
 
 import (
-	"slices"
-
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/rules"
 )
@@ -74,13 +72,13 @@ func (p *problem) sum() bool {
 		return p.try("two-sided-series", p.over(p.body))
 	case expr.Infinity(p.lo) < 0:
 		return p.try("reflect-sum", p.over(p.body))
-	case p.startsByCases():
-		return p.goal.Reduce(rules.Step{Rule: "take-first-term", With: p.over(p.body)})
+	case p.cut():
+		return true
 	}
 	s, ok := p.read()
 	switch {
 	case !ok:
-		return p.logarithms() || p.difference() || p.endless() && p.limitOfPartial()
+		return p.central() || p.logarithms() || p.difference() || p.endless() && p.limitOfPartial()
 	case s.isRational() && len(s.poles) > 0 && p.rational(s):
 		return true
 	case s.doubled != nil:
@@ -93,19 +91,46 @@ func (p *problem) sum() bool {
 	return p.complete(s) || p.trim(s) || p.gosper(s)
 }
 
-// startsByCases reports whether the body changes its formula within the first few terms.
-func (p *problem) startsByCases() bool {
-	if !p.body.Uses(expr.OpCases) {
+// cut splits the range at or just before an index where the body changes its formula.
+func (p *problem) cut() bool {
+	if !p.body.Uses(expr.OpCases, expr.OpAbs, expr.OpMin, expr.OpMax) {
 		return false
 	}
 	for part := range p.body.All() {
-		if at := slices.IndexFunc(part.Args(), p.k.Equal); at >= 0 && part.Op().IsProposition() && len(part.Args()) == 2 {
-			if _, near := p.gap(part.Arg(1-at), p.lo); near {
-				return true
+		var boundary term
+		switch op := part.Op(); {
+		case op == expr.OpAbs:
+			boundary = part.Arg(0)
+		case op == expr.OpMin || op == expr.OpMax || expr.OpEq <= op && op <= expr.OpLe:
+			boundary = expr.Sub(part.Arg(0), part.Arg(1))
+		default:
+			continue
+		}
+		slope, offset, ok := p.linear(boundary)
+		for before := 0; ok && before < 2; before++ {
+			if c := p.outside.Simplify(plus(expr.Neg(expr.Div(offset, slope)), -before)); c != nil && p.divides(c) {
+				with := p.over(p.body)
+				with["c"] = c
+				return p.goal.Reduce(rules.Step{Rule: "cut-sum", With: with})
 			}
 		}
 	}
 	return false
+}
+
+// divides reports whether the range is shown to be that up to c and that after c, and neither is plainly empty.
+func (p *problem) divides(c term) bool {
+	within := func(a, b term) bool { return p.outside.Holds(expr.Le(a, b)) && !p.outside.Equal(a, b) }
+	return p.outside.Holds(expr.Integer(c)) && within(plus(p.lo, -1), c) && (p.endless() || within(c, p.hi))
+}
+
+// central is for a term C(2k, k)·xᵏ, whose second term is 2x times the first.
+func (p *problem) central() bool {
+	if !p.endless() || !p.lo.IsInt(0) || !p.body.Uses(expr.OpGamma, expr.OpBinomial) {
+		return false
+	}
+	x := p.inside.Simplify(expr.Div(p.at(p.body, expr.One), expr.Mul(expr.Two, p.at(p.body, expr.Zero))))
+	return x != nil && p.try("central-binomial-series", expr.Bindings{"x": x})
 }
 
 // converge compares a series with Σ k⁻ˢ. Where its terms fall like a power of k, s is halfway from 1 to that power.
