@@ -47,9 +47,8 @@ type checker struct {
 	rangedAt    map[string]*formula      // where a name was last given a range that no density has taken yet
 	seen        map[string]bool          // by [atomOf]
 
-	independent  []independence
-	sentence     []*expr.Term // the random variables that the present sentence has named
-	sentenceCues cue
+	independent []independence
+	described   *expr.Term // the random variable whose mean or variance the last formula was
 
 	open      *chain  // the last displayed chain, which a later formula may continue
 	equations []*link // those being solved, the latest last
@@ -89,7 +88,8 @@ func Document(doc *document.Document, opt Options) *Report {
 	c.text = readText(doc, c.report)
 	for _, f := range c.formulas {
 		c.enter(f)
-		c.readSentence(f)
+		c.noteIndependence(f)
+		c.noteMoment(f)
 		for _, s := range f.agenda {
 			c.statement(s)
 		}

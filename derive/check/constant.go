@@ -78,6 +78,8 @@ func (c *checker) levelOf(l *link) *expr.Term {
 	}
 	if head.Op() == expr.OpLog {
 		head = head.Arg(0)
+	} else if c.freeConstant(l.right()).Name() != latex.Constant {
+		return nil // outside a logarithm, C is as likely to be one number
 	}
 	if head.Op() != expr.OpApply {
 		return nil

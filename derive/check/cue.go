@@ -25,8 +25,10 @@ const (
 	cueDiscrete
 	cueIndependent
 	cueDependent
-	cueMean     // the formula after the next word is the mean of a random variable
-	cueVariance // or its variance
+	cueQualified // what the sentence says is denied, or holds only under a condition
+	cueFiller    // it adds nothing to the description of a random variable
+	cueMean      // the formula after the next word is the mean of a random variable
+	cueVariance  // or its variance
 	cueTheorem
 	cueProof
 
@@ -88,6 +90,8 @@ var cueWords = []struct {
 	{cueDiscrete, `discret* diskret* 離散 离散`},
 	{cueIndependent, `independent* iid i.i.d unabhängig* indépendant* independiente* 独立`},
 	{cueDependent, `dependent correlated abhängig* 従属 not_independent not_necessarily_independent conditionally_independent linearly_independent nicht_unabhängig 独立でな 独立では 独立とは 条件付き独立 不独立`},
+	{cueQualified, `not never given conditional* conditioned pairwise independent_of independent_variable* independent_increment* nicht paarweise`},
+	{cueFiller, `a an variable variables identically distributed mutually statistically stochastically stochastisch 互 い に 相`},
 	{cueMean, `with_mean has_mean have_mean and_mean common_mean finite_mean unknown_mean with_expectation mit_erwartungswert com_média con_media`},
 	{cueVariance, `with_variance has_variance have_variance and_variance common_variance finite_variance known_variance unknown_variance
 		und_varianz e_variância y_varianza`},
@@ -110,7 +114,7 @@ var cueWords = []struct {
 
 	{cueFor, `for at für pour para`},
 	{cueWith, `with mit avec con com`},
-	{0, `with_respect with_regard`},
+	{0, `with_respect with_regard given_by`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
 	{cueAnd, `and und et y e と や 和`},
 	{cueOr, `or oder ou または 又は 或`},
@@ -167,6 +171,9 @@ func wordsOf(text string) []word {
 			words = append(words, word{cue: cueAt(text[i:], r), spaced: isSpaced(r)})
 			if isSpaced(r) {
 				size = len(text[i:]) - len(strings.TrimLeftFunc(text[i:], func(r rune) bool { return isSpaced(r) || r == '-' }))
+			}
+			if strings.HasPrefix(text[i:], "i.i.d") {
+				size = len("i.i.d")
 			}
 		}
 		i += size

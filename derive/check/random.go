@@ -1,6 +1,7 @@
 package check
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/ergo/ergo/expr"
@@ -13,73 +14,106 @@ type independence struct {
 	life  life
 }
 
-// readSentence takes in what the sentence around f says of its random variables.
-func (c *checker) readSentence(f *formula) {
-	before := slices.Clone(f.before)
-	slices.Reverse(before)
-	lead, starts := cuesToStop(before)
-	if starts {
-		c.sentence, c.sentenceCues = nil, 0
-	}
-	tail, _ := cuesToStop(f.after)
-	c.sentenceCues |= lead | tail
-	for _, s := range f.statements {
-		for _, sign := range s.Signs {
-			c.sentenceCues |= cuesOf(sign.Note)
-		}
-		for _, name := range s.subjects() {
-			if c.random[nameOf(name)] && (len(s.Signs) == 0 || s.relation() == latex.Distributed) {
-				c.sentence = appendBounded(c.sentence, name)
+// describing are the cues of the words in "be mutually independent random variables".
+const describing = cueCopula | cueFiller | cueIndependent | cueRandom | cueAnd | cuePositive | cueNonnegative | cueReal
+
+// randomList lists the random variables of f, and of the formulas that only "and" or a comma joins to it, with the words before them all.
+func (c *checker) randomList(f *formula) (variables []*expr.Term, before []word) {
+	for range listReach {
+		for _, s := range f.statements {
+			if len(s.Signs) == 0 || s.relation() == latex.Distributed {
+				variables = append(variables, slices.DeleteFunc(s.subjects(), func(v *expr.Term) bool { return !c.random[nameOf(v)] })...)
 			}
 		}
+		if f.index == 1 || !isJoint(f.before) {
+			break
+		}
+		f = c.formulas[f.index-2]
 	}
-	c.noteMoment(f)
+	return variables, f.before
+}
+
+// description gathers the cues of words for as long as they only describe random variables, and counts them.
+func description(words iter.Seq2[int, word]) (said cue, length int) {
+	for _, w := range words {
+		if !w.cue.has(describing) {
+			break
+		}
+		said, length = said|w.cue, length+1
+	}
+	return said, length
+}
+
+// isQualified reports whether the sentence around f denies or restricts what it says.
+func (f *formula) isQualified() bool {
+	said := f.cues
+	for _, w := range f.after {
+		if w.stop {
+			break
+		}
+		said |= w.cue
+	}
+	return said.has(cueQualified | cueDependent | cueDenial)
+}
+
+// noteIndependence reads "X and Y are independent", "independent random variables X and Y" and "i.i.d." over a tilde.
+// Only such plain forms count, since a proof will rest on it.
+func (c *checker) noteIndependence(f *formula) {
+	variables, before := c.randomList(f)
+	names := make([]string, len(variables))
+	for i, v := range variables {
+		names[i] = nameOf(v)
+	}
 	// Variables that are introduced afresh are not independent unless that is said again.
-	var names []string
-	for _, name := range c.sentence {
-		names = append(names, nameOf(name))
-	}
 	c.independent = slices.DeleteFunc(c.independent, func(group independence) bool {
-		return group.life.section != f.section || c.sentenceCues.has(cueDependent) || c.sentenceCues.has(cueLet|cueIf) && overlap(group.names, names)
+		return group.life.section != f.section || f.cues.has(cueDependent) || (f.cues.has(cueLet|cueIf) || f.isQualified()) && overlap(group.names, names)
 	})
-	if c.sentence != nil && c.sentenceCues.has(cueIndependent) && !c.sentenceCues.has(cueDependent|cueDenial) {
+	if len(names) == 0 || f.isQualified() {
+		return
+	}
+	said, _ := description(slices.Backward(before))
+	if len(f.after) > 0 && f.after[0].cue.has(cueCopula) {
+		predicate, _ := description(slices.All(f.after))
+		said |= predicate
+	}
+	if s := f.statements[0]; len(variables) == 1 && s.relation() == latex.Distributed {
+		said |= cuesOf(s.Signs[0].Note)
+	}
+	if said.has(cueIndependent) {
 		group := independence{names, life{section: f.section, from: f.index}}
-		if c.sentenceCues.has(cueIf) && !f.states {
+		if f.cues.has(cueIf) && !f.states {
 			group.life.until = f.horizon
 		}
 		c.independent = appendBounded(c.independent, group)
 	}
 }
 
-// noteMoment reads "X with mean μ" and "and variance σ²", where f is the μ or the σ².
+// noteMoment reads "X is a random variable with mean μ and variance σ²", where f is the μ or the σ².
 func (c *checker) noteMoment(f *formula) {
-	if len(f.before) < 2 || len(f.statements) != 1 || c.sentence == nil || c.sentenceCues.has(cueDenial) ||
-		slices.ContainsFunc(c.sentence, func(name *expr.Term) bool { return nameOf(name) != nameOf(c.sentence[0]) }) {
+	subject := c.described
+	c.described = nil
+	_, length := description(slices.All(f.before))
+	if f.index == 1 || len(f.before) < 2 || length < len(f.before)-2 || len(f.statements) != 1 || f.isQualified() {
 		return
 	}
 	said, s := f.before[len(f.before)-2].cue, f.statements[0]
-	variable, value := c.sentence[0], s.sides[0].term
-	if !said.has(cueMean|cueVariance) || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) || value.Uses(expr.OpExpect, expr.OpApply, expr.OpOpaque) ||
-		variable.Op() == expr.OpIndex && value.Uses(expr.OpIndex) && !value.Has(variable.Arg(0).Name()) {
+	if variables, _ := c.randomList(c.formulas[f.index-2]); len(variables) == 1 {
+		subject = variables[0]
+	}
+	value := s.sides[0].term
+	if subject == nil || !said.has(cueMean|cueVariance) || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) ||
+		value.Uses(expr.OpExpect, expr.OpApply, expr.OpOpaque) || subject.Op() == expr.OpIndex && value.Uses(expr.OpIndex) && !value.Has(subject.Arg(0).Name()) {
 		return
 	}
-	moment := &fact{pattern: expr.Call(expr.OpExpect, variable), value: value, guessed: true, life: life{section: f.section, from: f.index}}
+	moment := &fact{pattern: expr.Call(expr.OpExpect, subject), value: value, guessed: true, life: life{section: f.section, from: f.index}}
 	if said.has(cueVariance) {
-		moment.pattern = expr.Apply(latex.Variance, variable)
+		moment.pattern = expr.Apply(latex.Variance, subject)
 	}
-	moment.variables = expr.FreeSymbols(variable.Args()...)
+	if f.cues.has(cueIf) && !f.states {
+		moment.life.until = f.horizon
+	}
+	moment.variables, c.described = expr.FreeSymbols(subject.Args()...), subject
 	c.remember(moment)
-}
-
-// cuesToStop gathers the cues of words as far as the first stop, and reports whether there is one.
-func cuesToStop(words []word) (said cue, stops bool) {
-	for _, w := range words {
-		if w.stop {
-			return said, true
-		}
-		said |= w.cue
-	}
-	return said, false
 }
 
 // areIndependent reports whether terms have no random variable in common, and all of those are in one independent group.

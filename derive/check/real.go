@@ -141,7 +141,7 @@ func sameExpectation(t *expr.Term, in *trial) *expr.Term {
 }
 
 // randomIn declares the random variables of t. A name in an expectation is constant
-// only if the text never says otherwise and t also has it outside one, or if it has no tie to the names averaged over.
+// only if the text never says otherwise and t also has it outside one, or else has no tie to the names that it is said to average over.
 func (c *checker) randomIn(t *expr.Term, averaged []string) []*expr.Term {
 	if !t.Uses(expr.OpExpect) {
 		return nil
@@ -155,14 +155,13 @@ func (c *checker) randomIn(t *expr.Term, averaged []string) []*expr.Term {
 		return expr.Zero
 	}))
 	var props []*expr.Term
+	shown := overlap(namesIn(inside...), averaged) // otherwise any name may be a part of what is averaged over
 	for _, v := range variablesIn(expr.Call(expr.OpList, inside...)) {
 		name := nameOf(v)
 		ties := append(c.dependencies(v, 3), name)
-		if averaged != nil && !overlap(ties, averaged) && !isCapital(name) {
-			continue
-		}
-		if overlap(ties, averaged) || slices.ContainsFunc(ties, func(name string) bool { return c.random[name] }) ||
-			!slices.Contains(outside, name) && !c.numbers[name] && !c.isParameter(name) {
+		isRandom := (!shown || isCapital(name)) && slices.ContainsFunc(ties, func(name string) bool { return c.random[name] })
+		isConstant := c.numbers[name] || (slices.Contains(outside, name) || c.isParameter(name)) && (shown || averaged == nil)
+		if overlap(ties, averaged) || isRandom || !isConstant {
 			props = append(props, expr.Call(expr.OpRandom, v))
 		}
 	}

@@ -232,6 +232,9 @@ func (p *parser) function(command string) *expr.Term {
 		command, s.sup = inverse, nil
 	}
 	x := p.functionArgument(command, start)
+	if among(command, `\sin`, `\cos`, `\tan`, `\cot`) && !slices.Contains(p.bound, `\pi`) {
+		x = x.With(`\pi`, expr.Pi) // an angle has the constant, even where π is also a probability
+	}
 	var t *expr.Term
 	if quotient := reciprocals[command]; quotient != nil {
 		t = quotient(x)
