@@ -169,9 +169,7 @@ func testRules(cmd *cobra.Command, files []string) error {
 		return err
 	}
 	if len(files) == 0 {
-		for _, r := range rules.Builtin().All() {
-			reports = append(reports, ruletest.Check(rules.Builtin(), r))
-		}
+		reports = slices.Collect(inOrder(rules.Builtin().All(), func(r *rules.Rule) ruletest.Report { return ruletest.Check(rules.Builtin(), r) }))
 	}
 	out, failed := cmd.OutOrStdout(), 0
 	for _, report := range reports {
