@@ -233,7 +233,7 @@ func (p *parser) scripted(t *expr.Term, s scripts) *expr.Term {
 func (p *parser) looseList() *expr.Term {
 	tokens := p.tokens
 	p.pos = len(tokens)
-	return opaque(spell(tokens))
+	return opaque("{" + spell(tokens) + "}") // the braces keep it apart from the names that have operands
 }
 
 // raised is base with a superscript, if there is one.
