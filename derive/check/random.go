@@ -68,7 +68,7 @@ func (c *checker) noteIndependence(f *formula) {
 	c.independent = slices.DeleteFunc(c.independent, func(group independence) bool {
 		return group.life.section != f.section || f.cues.has(cueDependent) || (f.cues.has(cueLet|cueIf) || f.isQualified()) && overlap(group.names, names)
 	})
-	if len(names) == 0 || f.isQualified() {
+	if len(names) == 0 || len(f.statements) == 0 || f.isQualified() {
 		return
 	}
 	said, _ := description(slices.Backward(before))

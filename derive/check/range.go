@@ -20,6 +20,9 @@ func (c *checker) withRange(t, whole *expr.Term) *expr.Term {
 		body = expr.Call(expr.OpCases, body, expr.Ne(condition.Arg(0), condition.Arg(1)), neutral, expr.True)
 		from, to = expr.Blank, expr.Blank
 	}
+	if from.Op() == expr.OpOpaque && from.Name() != latex.Range {
+		return t // it starts at a vector, or something else that is no number
+	}
 	limits, known := c.rangeOf(t, whole)
 	if set := from; !known || set.Op() == expr.OpOpaque && hasOtherSet(whole, t) {
 		label := "_{" + t.Name() + "}"

@@ -48,7 +48,7 @@ func (sc *Scope) fit(s *sample) bool {
 			if value, _ := sc.sampled(s, known.poly); value > 0 || value == 0 && !known.strict {
 				break
 			}
-			if tries == 24 {
+			if tries == 24 || len(known.poly.Vars()) == 0 {
 				return false
 			}
 			if len(fresh) == 0 { // redraw the latest symbol, and check every fact again below
