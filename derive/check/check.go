@@ -9,6 +9,8 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/derive/document"
 	"github.com/ergo/ergo/expr"
@@ -87,13 +89,7 @@ func Document(doc *document.Document, opt Options) *Report {
 	}
 	c.text = readText(doc, c.report)
 	for _, f := range c.formulas {
-		c.enter(f)
-		c.noteIndependence(f)
-		c.noteMoment(f)
-		for _, s := range f.agenda {
-			c.statement(s)
-		}
-		c.direct(f)
+		c.visit(f)
 	}
 	c.settleDensities()
 	c.closeProof()
@@ -104,6 +100,23 @@ func Document(doc *document.Document, opt Options) *Report {
 		}
 	}
 	return c.report
+}
+
+// visit checks one formula. If ergo fails on it, an open step says so, and the rest are still checked.
+func (c *checker) visit(f *formula) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			c.report.addFault(f.piece.Span(0, len(f.piece.Text)), fmt.Sprint("internal error, which is a bug in ergo: ", failure), "")
+			c.step(len(c.report.Steps) - 1).Verdict = derive.Open
+		}
+	}()
+	c.enter(f)
+	c.noteIndependence(f)
+	c.noteMoment(f)
+	for _, s := range f.agenda {
+		c.statement(s)
+	}
+	c.direct(f)
 }
 
 // enter moves the scope on to a formula.

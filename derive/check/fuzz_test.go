@@ -28,6 +28,7 @@ func FuzzDocument(f *testing.F) {
 			return
 		}
 		for _, step := range check.Document(doc, check.Options{}).Steps {
+			require.NotContains(t, step.Message, "internal error", "line %d", step.Span.Line)
 			if step.Verdict.Holds() {
 				require.NotEmpty(t, step.Theorems, "line %d", step.Span.Line)
 			}
