@@ -246,7 +246,7 @@ func (f *formula) choose(in *frame, holds func(i int) operand, value func(i int)
 func (f *formula) fill(in *frame, dst string) []jen.Code {
 	var code []jen.Code
 	writers, tests := make([]planWriter, len(f.Cases)), make([][]operand, len(f.Cases))
-	varying := make([][]*expr.Term, len(f.Cases))
+	varying, shared := make([][]*expr.Term, len(f.Cases)), map[string]place{}
 	for i, c := range f.Cases {
 		var steady []*expr.Term
 		varying[i], steady = partition(needed(c.When, f.given, f.vars), func(prop *expr.Term) bool {
@@ -258,10 +258,18 @@ func (f *formula) fill(in *frame, dst string) []jen.Code {
 		}
 		if f.plans[i] != nil {
 			writers[i] = in.writer(f.plans[i])
-			code = append(code, writers[i].statements(f.plans[i].Setup)...)
+			code = append(code, writers[i].once(f.plans[i].Setup[:f.plans[i].Early], shared)...)
 		}
 		if len(steady)+len(varying[i]) == 0 {
 			break
+		}
+	}
+	if len(f.Indices) == 1 && len(varying[0]) == 0 {
+		code = append(code, writers[0].inVectors(dst, f.Indices, tests[0]))
+	}
+	for _, w := range writers {
+		if w.plan != nil {
+			code = append(code, w.once(w.plan.Setup[w.plan.Early:], shared)...)
 		}
 	}
 	entry, inner := in.claim("entry"), in
@@ -305,9 +313,37 @@ func (f *formula) fill(in *frame, dst string) []jen.Code {
 		}
 		break
 	}
-	loop.Line().Id(dst).Index(at).Op("=").Id(entry).Call(indices...)
-	for i, index := range slices.Backward(f.Indices) {
-		loop = jen.For(jen.Add(indices[i]).Op(":=").Range().Add(in.integer(expr.Sym(index.Length)))).Block(loop)
+	over := func(i int, body ...jen.Code) *jen.Statement {
+		return jen.For(jen.Add(indices[i]).Op(":=").Range().Add(in.integer(expr.Sym(f.Indices[i].Length)))).Block(body...)
 	}
-	return append(code, jen.Id(entry).Op(":=").Func().Params(jen.List(indices...).Int()).Float64().Block(body...), loop)
+	store := jen.Id(dst).Index(at).Op("=").Id(entry).Call(indices...)
+	loop.Line().Add(store)
+	for i := range slices.Backward(f.Indices) {
+		loop = over(i, loop)
+	}
+	code = append(code, jen.Id(entry).Op(":=").Func().Params(jen.List(indices...).Int()).Float64().Block(body...))
+	if f.hasDiagonal() && f.plans[0] != nil {
+		diagonal := slices.Concat([]jen.Code{jen.Add(indices[1]).Op(":=").Add(indices[0])}, writers[0].first(jen.Id(dst).Index(at), jen.Continue()), []jen.Code{store})
+		code = append(code, writers[1].inVectors(dst, f.Indices, nil, over(0, diagonal...)))
+	}
+	return append(code, loop)
+}
+
+// hasDiagonal reports whether f is a square matrix with one case for its diagonal and one for all else.
+func (f *formula) hasDiagonal() bool {
+	only := func(i int, relation expr.Op) bool {
+		return expr.And(needed(f.Cases[i].When, f.given, f.vars)...).Equal(expr.Call(relation, expr.Sym(f.Indices[0].Name), expr.Sym(f.Indices[1].Name)))
+	}
+	return len(f.Indices) == 2 && len(f.Cases) == 2 && f.Indices[0].Length == f.Indices[1].Length && only(0, expr.OpEq) && only(1, expr.OpNe)
+}
+
+// inVectors fills dst at once, runs rest and returns, if the tests pass and the first attempt is a multiple of an input or of its outer square.
+func (w planWriter) inVectors(dst string, indices []model.Index, tests []operand, rest ...jen.Code) jen.Code {
+	if w.plan != nil {
+		if factor, x := w.plan.Attempts[0].Multiple(mapped(indices, func(index model.Index) string { return index.Name })...); factor != nil {
+			fill := rtCall([]string{"Fill", "FillSquare"}[len(indices)-1], jen.Id(dst), w.place(symbol{x, true}).code(), w.expression(factor))
+			return jen.If(joined(token.LAND, append(slices.Clip(tests), atom(fill)))).Block(append(rest, jen.Return(jen.Id(dst)))...)
+		}
+	}
+	return jen.Null()
 }

@@ -87,6 +87,20 @@ func (w planWriter) statements(list []lower.Stmt) []jen.Code {
 	})
 }
 
+// once is statements, less the definitions that an earlier plan has left in shared.
+func (w planWriter) once(list []lower.Stmt, shared map[string]place) (code []jen.Code) {
+	for i, s := range list {
+		text := fmt.Sprintf("%#v", w.expression(s.Value).Code)
+		if s.Kind == lower.Loop || i+1 < len(list) && list[i+1].Kind == lower.Loop { // a loop, or the total that it changes
+			code = append(code, w.statements(list[i:i+1])...)
+		} else if w.variables[s.Name] = shared[text]; shared[text] == (place{}) {
+			code = append(code, w.statements(list[i:i+1])...)
+			shared[text] = w.variables[s.Name]
+		}
+	}
+	return code
+}
+
 // variable declares a constant of the plan when it is first used.
 func (w planWriter) variable(name string) *jen.Statement {
 	if _, ok := w.variables[name]; !ok {

@@ -54,6 +54,9 @@ func TestReadBackCoversTheEntriesOfVectors(t *testing.T) {
 func TestReadBackCoversTheQuickWaysToFillASlice(t *testing.T) {
 	for _, fault := range []struct{ document, old, with, want string }{
 		{"normal.md", "dst[1] = v2", "dst[1] = v1", "Normal.LogProbGradient differs at"},
+		{"dirichlet.md", "rt.Fill(dst, d.alpha, h2)", "rt.Fill(dst, d.alpha, 2*h2)", "Dirichlet.Mean differs at"},
+		{"dirichlet.md", "rt.FillSquare(dst, d.alpha, h4)", "rt.FillSquare(dst, d.alpha, h3)", "Dirichlet.Covariance differs at"},
+		{"dirichlet.md", "l := j\n", "l := 0\n", "Dirichlet.Covariance differs at"},
 		{"multinomial.md", "dst[j] = v\n", "dst[j] = v + 1\n", "differs at"},
 	} {
 		s, code := emitted(t, fault.document)

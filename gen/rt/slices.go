@@ -37,6 +37,24 @@ func Between(x []float64, low, high float64) bool {
 	return All(len(x), func(k int) bool { return low < x[k] && x[k] < high })
 }
 
+// Fill sets dst_k to factor·x_k in vectors, or reports that it cannot vouch for that. The slices must not overlap.
+func Fill(dst, x []float64, factor float64) bool {
+	one, can := 1.0, hasAVX2 && len(x) >= 4 && len(dst) == len(x) && Finite(factor)
+	if can {
+		productsAVX2(1, len(x), &dst[0], &one, &x[0], factor)
+	}
+	return can
+}
+
+// FillSquare is like [Fill], for the matrix of [InRange](factor·x_j)·x_k, row by row.
+func FillSquare(dst, x []float64, factor float64) bool {
+	can := hasAVX2 && len(x) >= 4 && len(dst) == len(x)*len(x) && All(len(x), func(j int) bool { return !math.IsNaN(InRange(factor * x[j])) })
+	if can {
+		productsAVX2(len(x), len(x), &dst[0], &x[0], &x[0], factor)
+	}
+	return can
+}
+
 func sumOf(x []float64) Fine {
 	var hi, lo, size float64
 	for _, term := range x {

@@ -21,3 +21,8 @@ func sumAVX2(n int, x *float64) (hi, lo, size float64)
 //
 //go:noescape
 func outsideAVX2(n int, x *float64, low, high float64) float64
+
+// productsAVX2 fills rows ≥ 1 rows of n ≥ 4 numbers with factor·y_j·x_k.
+//
+//go:noescape
+func productsAVX2(rows, n int, dst, y, x *float64, factor float64)

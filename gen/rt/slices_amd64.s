@@ -590,3 +590,42 @@ test:
 	VMOVSD       X0, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func productsAVX2(rows int, n int, dst *float64, y *float64, x *float64, factor float64)
+// Requires: AVX
+TEXT ·productsAVX2(SB), NOSPLIT, $0-48
+	MOVQ x+32(FP), AX
+	MOVQ rows+0(FP), DX
+	MOVQ y+24(FP), BX
+	MOVQ dst+16(FP), SI
+
+row:
+	VBROADCASTSD factor+40(FP), Y0
+	VBROADCASTSD (BX), Y1
+	VMULPD       Y0, Y1, Y0
+	MOVQ         n+8(FP), DI
+	SUBQ         $0x04, DI
+	XORQ         CX, CX
+	JMP          test
+
+loop:
+	VMOVUPD (AX)(CX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (SI)(CX*8)
+	ADDQ    $0x04, CX
+
+test:
+	CMPQ    CX, DI
+	JLT     loop
+	LEAQ    constant11<>+24(SB), R8
+	SUBQ    CX, DI
+	ADDQ    DI, CX
+	VMOVUPD (AX)(CX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, (SI)(CX*8)
+	LEAQ    32(SI)(CX*8), SI
+	ADDQ    $0x08, BX
+	DECQ    DX
+	JNZ     row
+	VZEROUPPER
+	RET

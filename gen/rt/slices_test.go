@@ -42,6 +42,31 @@ func TestBetweenSeesEveryEntry(t *testing.T) {
 	}
 }
 
+func TestFillWritesItsEntriesAndNoOthers(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for n := range 14 {
+		x, vectors := draw(r, n, octaves(-60, 60)), hasAVX2 && n >= 4
+		got, want := make([]float64, n*n+2), make([]float64, n*n+2)
+		require.Equal(t, vectors, Fill(got[1:][:n], x, 0.3))
+		if !vectors {
+			require.False(t, FillSquare(got[1:][:n*n], x, 0.3))
+			continue
+		}
+		for k := range x {
+			want[1+k] = 0.3 * x[k]
+		}
+		require.Equal(t, want, got)
+		require.True(t, FillSquare(got[1:][:n*n], x, -0.3))
+		for k := range n * n {
+			want[1+k] = -0.3 * x[k/n] * x[k%n]
+		}
+		require.Equal(t, want, got)
+		require.False(t, Fill(got[:n], x, math.NaN()) || Fill(got[:n], x, math.Inf(1)) || Fill(got[:n-1], x, 1))
+		x[n-1] = 0x1p-1010
+		require.False(t, FillSquare(got[:n*n], x, 0.3), "a row's factor underflows")
+	}
+}
+
 func TestSumOfLogsAtEveryLength(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for n := range 20 {

@@ -348,13 +348,17 @@ func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 // tiny.
 func (d *Dirichlet) Mean(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
-	h1 := rt.Exact(1.0).Div(d.h1)
-	h2 := h1.Round()
+	h1 := d.h1
+	h2 := h1.RoundInverse()
+	if rt.Fill(dst, d.alpha, h2) {
+		return dst
+	}
+	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if v := h2 * d.alpha[j]; !math.IsNaN(v) {
 			return v
 		}
-		if v := h1.Scale(d.alpha[j]).Round(); !math.IsNaN(v) {
+		if v := h3.Scale(d.alpha[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -390,17 +394,16 @@ func (d *Dirichlet) Mean(dst []float64) []float64 {
 func (d *Dirichlet) Covariance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha)*len(d.alpha))
 	h1 := d.h1
-	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
-	h3 := h2.Round()
-	h4 := d.h1
-	h5 := rt.Exact(1.0).Div(h4.Plus(1.0).Mul(h4.Mul(h4)))
-	h6 := h5.Neg().Round()
+	h2 := h1.Plus(1.0).Mul(h1.Mul(h1))
+	h3 := h2.RoundInverse()
+	h4 := -h2.RoundInverse()
+	h5 := rt.Exact(1.0).Div(h2)
 	entry := func(j, l int) float64 {
 		if j == l {
-			if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[l]).Round(); !math.IsNaN(v) {
+			if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[l]); !math.IsNaN(v) {
 				return v
 			}
-			if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[l])).Round(); !math.IsNaN(v) {
+			if v := h5.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[l])).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -413,7 +416,7 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 			})
 		}
 		if j != l {
-			if v := rt.InRange(h6*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
+			if v := rt.InRange(h4*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
 				return v
 			}
 			if v := h5.Scale(d.alpha[j]).Scale(d.alpha[l]).Neg().Round(); !math.IsNaN(v) {
@@ -430,15 +433,26 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 		}
 		return math.NaN()
 	}
+	if rt.FillSquare(dst, d.alpha, h4) {
+		for j := range len(d.alpha) {
+			l := j
+			if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[l]); !math.IsNaN(v) {
+				dst[j*len(d.alpha)+l] = v
+				continue
+			}
+			dst[j*len(d.alpha)+l] = entry(j, l)
+		}
+		return dst
+	}
 	for j := range len(d.alpha) {
 		for l := range len(d.alpha) {
 			if j == l {
-				if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[l]).Round(); !math.IsNaN(v) {
+				if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[l]); !math.IsNaN(v) {
 					dst[j*len(d.alpha)+l] = v
 					continue
 				}
 			} else if j != l {
-				if v := rt.InRange(h6*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
+				if v := rt.InRange(h4*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
 					dst[j*len(d.alpha)+l] = v
 					continue
 				}
@@ -461,13 +475,14 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 func (d *Dirichlet) Variance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
 	h1 := d.h1
-	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
-	h3 := h2.Round()
+	h2 := h1.Plus(1.0).Mul(h1.Mul(h1))
+	h3 := h2.RoundInverse()
+	h4 := rt.Exact(1.0).Div(h2)
 	entry := func(j int) float64 {
-		if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[j]).Round(); !math.IsNaN(v) {
+		if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[j]); !math.IsNaN(v) {
 			return v
 		}
-		if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[j])).Round(); !math.IsNaN(v) {
+		if v := h4.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[j])).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -480,7 +495,7 @@ func (d *Dirichlet) Variance(dst []float64) []float64 {
 		})
 	}
 	for j := range len(d.alpha) {
-		if v := rt.InRange(h3*d.alpha[j]) * h1.Plus(-d.alpha[j]).Round(); !math.IsNaN(v) {
+		if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[j]); !math.IsNaN(v) {
 			dst[j] = v
 			continue
 		}
@@ -525,14 +540,14 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 	for k1 := range len(d.alpha) {
 		h1 = h1.Add(rt.Sum(d.alpha[k1], -1.0))
 	}
-	h2 := rt.Exact(1.0).Div(h1)
-	h3 := h2.Round()
+	h2 := h1.RoundInverse()
+	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if case1 {
-			if v := h3 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
+			if v := h2 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
 				return v
 			}
-			if v := h2.Mul(rt.Sum(d.alpha[j], -1.0)).Round(); !math.IsNaN(v) {
+			if v := h3.Mul(rt.Sum(d.alpha[j], -1.0)).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -547,7 +562,7 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 	}
 	for j := range len(d.alpha) {
 		if case1 {
-			if v := h3 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
+			if v := h2 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
 				dst[j] = v
 				continue
 			}

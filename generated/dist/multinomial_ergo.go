@@ -298,6 +298,9 @@ func (d *Multinomial) logProbGradientP(dst []float64, x []float64) []float64 {
 // tiny.
 func (d *Multinomial) Mean(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.p))
+	if rt.Fill(dst, d.p, d.n) {
+		return dst
+	}
 	entry := func(j int) float64 {
 		return d.n * d.p[j]
 	}
@@ -348,6 +351,17 @@ func (d *Multinomial) Covariance(dst []float64) []float64 {
 			})
 		}
 		return math.NaN()
+	}
+	if rt.FillSquare(dst, d.p, -d.n) {
+		for j := range len(d.p) {
+			l := j
+			if v := rt.InRange(d.n*d.p[j]) * (1.0 - d.p[l]); !math.IsNaN(v) {
+				dst[j*len(d.p)+l] = v
+				continue
+			}
+			dst[j*len(d.p)+l] = entry(j, l)
+		}
+		return dst
 	}
 	for j := range len(d.p) {
 		for l := range len(d.p) {
@@ -499,22 +513,22 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 		}
 		h1 = h1.Add(h2)
 	}
-	h3 := rt.Exact(1.0).Div(h1)
-	h4 := h3.Round()
+	h3 := h1.RoundInverse()
+	h4 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if case1 {
 			t1 := rt.TallyOf(0.0)
 			for k3 := range len(x) {
 				t1 = t1.Plus(x[k3][j])
 			}
-			if v := h4 * t1.Round(); !math.IsNaN(v) {
+			if v := h3 * t1.Round(); !math.IsNaN(v) {
 				return v
 			}
 			t2 := rt.Exact(0.0)
 			for k4 := range len(x) {
 				t2 = t2.Plus(x[k4][j])
 			}
-			if v := h3.Mul(t2).Round(); !math.IsNaN(v) {
+			if v := h4.Mul(t2).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -541,7 +555,7 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 			for k8 := range len(x) {
 				t6 = t6.Plus(x[k8][j])
 			}
-			if v := h4 * t6.Round(); !math.IsNaN(v) {
+			if v := h3 * t6.Round(); !math.IsNaN(v) {
 				dst[j] = v
 				continue
 			}
@@ -594,13 +608,17 @@ func fitMultinomialCountsN(n float64, m []float64) float64 {
 
 func fitMultinomialCountsP(dst []float64, n float64, m []float64) []float64 {
 	dst = rt.Results(dst, len(m))
-	h1 := rt.Exact(1.0).Div(rt.SumOf(m))
-	h2 := h1.Round()
+	h1 := rt.SumOf(m)
+	h2 := h1.RoundInverse()
+	if rt.Fill(dst, m, h2) {
+		return dst
+	}
+	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if v := h2 * m[j]; !math.IsNaN(v) {
 			return v
 		}
-		if v := h1.Scale(m[j]).Round(); !math.IsNaN(v) {
+		if v := h3.Scale(m[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {

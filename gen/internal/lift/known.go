@@ -172,6 +172,18 @@ func (m *machine) primitive(f *types.Func, receiver value, args []value, e *ast.
 		return apply(args[0], expr.Zero) // the precision has no bearing on the formula
 	case "Results":
 		return foreign{}
+	case "Fill", "FillSquare":
+		filled := m.Entry != nil && m.either()
+		if filled && (f.Name() == "Fill" || !m.decide(expr.Eq(m.Entry[0], m.Entry[1]))) { // a loop stores the diagonal
+			m.filled = as[*expr.Term](m, args[2], e)
+			for _, subscript := range m.Entry {
+				m.filled = mul(m.filled, member(as[slice](m, args[1], e), subscript))
+			}
+		}
+		if filled {
+			m.subscripts = m.Entry[:1]
+		}
+		return truth(filled)
 	case "Finite":
 		return truth(isFinite(as[*expr.Term](m, args[0], e)))
 	case "Integral":

@@ -84,6 +84,7 @@ type machine struct {
 	calls       []token.Pos  // the calls in progress, outermost first
 	indices     []*expr.Term // of the loops in progress
 	subscripts  []*expr.Term // of Entry, which the next loops take
+	filled      *expr.Term   // the Entry, once the runtime has filled the results
 	touched     []access     // by the body of the innermost loop
 	reads, held []any        // cells and stores read by this statement, and by those whose calls are in progress
 	unrolled    int          // iterations in progress that are run one by one
@@ -161,7 +162,7 @@ func (m *machine) paths() (all []path) {
 	stop := attempt(func() {
 		m.explore(func() {
 			m.env, m.calls, m.indices, m.quantified, m.fresh, m.stores, m.doubts = nil, nil, nil, 0, 0, 0, nil
-			m.touched, m.subscripts, m.reads = nil, nil, nil
+			m.touched, m.subscripts, m.filled, m.reads = nil, nil, nil, nil
 			want := m.choose(m.Formula)
 			var got *expr.Term
 			var pos token.Pos
@@ -207,6 +208,9 @@ func (m *machine) run() (*expr.Term, token.Pos) {
 	results, pos := m.invoke(f, m.arguments(m.Func), m.Func.Pos())
 	if len(results) == 0 {
 		m.refuse(nil, "a function with no result")
+	}
+	if m.filled != nil {
+		results[0] = m.filled
 	}
 	got, ok := results[0].(*expr.Term)
 	if !ok || got.Op().IsProposition() {

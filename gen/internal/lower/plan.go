@@ -10,6 +10,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ergo/ergo/derive/model"
@@ -33,6 +34,7 @@ type Request struct {
 type Plan struct {
 	Constants []Stmt  // definitions that depend on no input
 	Setup     []Stmt  // run once, from the fixed inputs and the constants
+	Early     int     // how many statements of Setup the first attempt needs
 	Fields    []*Expr // the variables of Setup that the attempts read
 	Attempts  []Attempt
 
@@ -57,6 +59,29 @@ type Attempt struct {
 func (a Attempt) IsPlain() bool {
 	wide := func(e *Expr) bool { return e.Type != Float && e.Type != Int }
 	return !a.Result.contains(wide) && !slices.ContainsFunc(a.Body, func(s Stmt) bool { return s.Kind != Define || s.Value.contains(wide) })
+}
+
+// Multiple reads a as factor·x_j or as InRange(factor·x_j)·x_l, for its one or two indices and a factor that is free of them.
+// If a is not that, factor is nil.
+func (a Attempt) Multiple(indices ...string) (factor *Expr, x string) {
+	factor = a.Result
+	for i, index := range slices.Backward(indices) {
+		if i < len(indices)-1 && factor.calls("InRange") {
+			factor = factor.Args[0]
+		}
+		if len(a.Body) > 0 || factor.Op != Mul {
+			return nil, ""
+		}
+		member := factor.Args[1]
+		if x = cmp.Or(x, member.Name); member.Op != Element || member.String() != x+"["+index+"]" {
+			return nil, ""
+		}
+		factor = factor.Args[0]
+	}
+	if factor.when() >= varying {
+		return nil, ""
+	}
+	return factor, x
 }
 
 // ScansInputs reports whether e is a call on whole slices and nothing else. Its String then means the same in every plan.

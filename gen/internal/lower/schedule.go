@@ -57,7 +57,9 @@ func schedule(results []*Expr) *Plan {
 		}
 		attempt := Attempt{Result: s.value(result, body), Refined: result.Type == Big, Term: result.meaning(), root: result}
 		attempt.Body = body.stmts
-		s.plan.Attempts = append(s.plan.Attempts, attempt)
+		if s.plan.Attempts = append(s.plan.Attempts, attempt); i == 0 {
+			s.plan.Early = len(s.setup.stmts)
+		}
 	}
 	s.plan.Constants, s.plan.Setup = s.constants.stmts, s.setup.stmts
 	return s.plan

@@ -126,3 +126,16 @@ func outside() {
 	})
 	k.finish(build.VORPD)
 }
+
+func products() {
+	k := newKernel("productsAVX2", "func(rows, n int, dst, y, x *float64, factor float64)", 0)
+	rows, y, dst := pointer("rows"), pointer("y"), operand.Mem{Base: pointer("dst"), Index: k.at, Scale: 8}
+	build.Label("row")
+	factor := result(build.VMULPD, broadcast("factor"), result(build.VBROADCASTSD, operand.Mem{Base: y}))
+	k.loop(func(filter) { build.VMOVUPD(result(build.VMULPD, factor, k.load(k.x)), dst) })
+	build.LEAQ(dst.Offset(4*8), dst.Base)
+	build.ADDQ(operand.U8(8), y)
+	build.DECQ(rows)
+	build.JNZ(operand.LabelRef("row"))
+	k.finish()
+}
