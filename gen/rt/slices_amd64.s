@@ -473,84 +473,91 @@ DATA constant15<>+24(SB)/8, $0xbff0000000000000
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
 // func sumAVX2(n int, x *float64) (hi float64, lo float64, size float64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, FMA3
 TEXT ·sumAVX2(SB), NOSPLIT, $0-40
-	MOVQ   x+8(FP), AX
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	MOVQ   n+0(FP), DX
-	SUBQ   $0x04, DX
-	XORQ   CX, CX
-	JMP    test
+	MOVQ    x+8(FP), AX
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD constant16<>+0(SB), Y3
+	MOVQ    n+0(FP), DX
+	SUBQ    $0x04, DX
+	XORQ    CX, CX
+	JMP     test
 
 loop:
-	VMOVUPD (AX)(CX*8), Y3
-	VADDPD  Y3, Y0, Y4
-	VSUBPD  Y0, Y4, Y5
-	VSUBPD  Y5, Y4, Y6
-	VSUBPD  Y6, Y0, Y0
-	VSUBPD  Y5, Y3, Y3
-	VADDPD  Y3, Y0, Y0
-	VADDPD  Y0, Y1, Y1
-	VANDPD  constant5<>+0(SB), Y1, Y0
-	VADDPD  Y0, Y2, Y2
-	VMOVAPD Y4, Y0
-	ADDQ    $0x04, CX
+	VMOVUPD      (AX)(CX*8), Y4
+	VADDPD       Y4, Y0, Y5
+	VSUBPD       Y0, Y5, Y6
+	VFNMADD231PD Y3, Y6, Y4
+	VFNMADD213PD Y5, Y3, Y6
+	VFNMADD231PD Y3, Y6, Y0
+	VFMADD231PD  Y3, Y0, Y4
+	VADDPD       Y4, Y1, Y1
+	VANDPD       constant5<>+0(SB), Y1, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVAPD      Y5, Y0
+	ADDQ         $0x04, CX
 
 test:
-	CMPQ    CX, DX
-	JLT     loop
-	LEAQ    constant11<>+24(SB), BX
-	SUBQ    CX, DX
-	ADDQ    DX, CX
-	VMOVUPD (AX)(CX*8), Y3
-	VANDPD  (BX)(DX*8), Y3, Y3
-	VADDPD  Y3, Y0, Y4
-	VSUBPD  Y0, Y4, Y5
-	VSUBPD  Y5, Y4, Y6
-	VSUBPD  Y6, Y0, Y0
-	VSUBPD  Y5, Y3, Y3
-	VADDPD  Y3, Y0, Y0
-	VADDPD  Y0, Y1, Y1
-	VANDPD  constant5<>+0(SB), Y1, Y0
-	VADDPD  Y0, Y2, Y2
-	VMOVAPD Y4, Y0
-	VPERMPD $0x4e, Y1, Y3
-	VADDPD  Y3, Y1, Y1
-	VPERMPD $0x4e, Y2, Y3
-	VADDPD  Y3, Y2, Y2
-	VPERMPD $0x4e, Y0, Y3
-	VADDPD  Y3, Y0, Y4
-	VSUBPD  Y0, Y4, Y5
-	VSUBPD  Y5, Y4, Y6
-	VSUBPD  Y6, Y0, Y0
-	VSUBPD  Y5, Y3, Y3
-	VADDPD  Y3, Y0, Y0
-	VADDPD  Y0, Y1, Y1
-	VANDPD  constant5<>+0(SB), Y1, Y0
-	VADDPD  Y0, Y2, Y2
-	VMOVAPD Y4, Y0
-	VPERMPD $0xb1, Y1, Y3
-	VADDPD  Y3, Y1, Y1
-	VPERMPD $0xb1, Y2, Y3
-	VADDPD  Y3, Y2, Y2
-	VPERMPD $0xb1, Y0, Y3
-	VADDPD  Y3, Y0, Y4
-	VSUBPD  Y0, Y4, Y5
-	VSUBPD  Y5, Y4, Y6
-	VSUBPD  Y6, Y0, Y0
-	VSUBPD  Y5, Y3, Y3
-	VADDPD  Y3, Y0, Y0
-	VADDPD  Y0, Y1, Y1
-	VANDPD  constant5<>+0(SB), Y1, Y0
-	VADDPD  Y0, Y2, Y2
-	VMOVAPD Y4, Y0
-	VMOVSD  X0, hi+16(FP)
-	VMOVSD  X1, lo+24(FP)
-	VMOVSD  X2, size+32(FP)
+	CMPQ         CX, DX
+	JLT          loop
+	LEAQ         constant11<>+24(SB), BX
+	SUBQ         CX, DX
+	ADDQ         DX, CX
+	VMOVUPD      (AX)(CX*8), Y4
+	VANDPD       (BX)(DX*8), Y4, Y4
+	VADDPD       Y4, Y0, Y5
+	VSUBPD       Y0, Y5, Y6
+	VFNMADD231PD Y3, Y6, Y4
+	VFNMADD213PD Y5, Y3, Y6
+	VFNMADD231PD Y3, Y6, Y0
+	VFMADD231PD  Y3, Y0, Y4
+	VADDPD       Y4, Y1, Y1
+	VANDPD       constant5<>+0(SB), Y1, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVAPD      Y5, Y0
+	VPERMPD      $0x4e, Y1, Y4
+	VADDPD       Y4, Y1, Y1
+	VPERMPD      $0x4e, Y2, Y4
+	VADDPD       Y4, Y2, Y2
+	VPERMPD      $0x4e, Y0, Y4
+	VADDPD       Y4, Y0, Y5
+	VSUBPD       Y0, Y5, Y6
+	VFNMADD231PD Y3, Y6, Y4
+	VFNMADD213PD Y5, Y3, Y6
+	VFNMADD231PD Y3, Y6, Y0
+	VFMADD231PD  Y3, Y0, Y4
+	VADDPD       Y4, Y1, Y1
+	VANDPD       constant5<>+0(SB), Y1, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVAPD      Y5, Y0
+	VPERMPD      $0xb1, Y1, Y4
+	VADDPD       Y4, Y1, Y1
+	VPERMPD      $0xb1, Y2, Y4
+	VADDPD       Y4, Y2, Y2
+	VPERMPD      $0xb1, Y0, Y4
+	VADDPD       Y4, Y0, Y5
+	VSUBPD       Y0, Y5, Y6
+	VFNMADD231PD Y3, Y6, Y4
+	VFNMADD213PD Y5, Y3, Y6
+	VFNMADD231PD Y3, Y6, Y0
+	VFMADD231PD  Y3, Y0, Y4
+	VADDPD       Y4, Y1, Y1
+	VANDPD       constant5<>+0(SB), Y1, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVAPD      Y5, Y0
+	VMOVSD       X0, hi+16(FP)
+	VMOVSD       X1, lo+24(FP)
+	VMOVSD       X2, size+32(FP)
 	VZEROUPPER
 	RET
+
+DATA constant16<>+0(SB)/8, $0x3ff0000000000000
+DATA constant16<>+8(SB)/8, $0x3ff0000000000000
+DATA constant16<>+16(SB)/8, $0x3ff0000000000000
+DATA constant16<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
 // func outsideAVX2(n int, x *float64, low float64, high float64) float64
 // Requires: AVX

@@ -97,12 +97,16 @@ func sumOfLogGammas() {
 
 func sum() {
 	k := newKernel("sumAVX2", "func(n int, x *float64) (hi, lo, size float64)", 3)
-	hi, lo, size := k.totals[0], k.totals[1], k.totals[2]
+	hi, lo, size, one := k.totals[0], k.totals[1], k.totals[2], result(build.VMOVUPD, number(1))
 	add := func(x reg.VecVirtual) {
+		// Multiplying by 1 changes no bit, and moves half of the additions to units that would be idle.
 		next := result(build.VADDPD, x, hi)
 		fromX := result(build.VSUBPD, hi, next)
-		ofHi := result(build.VSUBPD, result(build.VSUBPD, fromX, next), hi)
-		build.VADDPD(result(build.VADDPD, result(build.VSUBPD, fromX, x), ofHi), lo, lo)
+		build.VFNMADD231PD(one, fromX, x)
+		build.VFNMADD213PD(next, one, fromX)
+		build.VFNMADD231PD(one, fromX, hi)
+		build.VFMADD231PD(one, hi, x)
+		build.VADDPD(x, lo, lo)
 		build.VADDPD(result(build.VANDPD, bits(math.MaxInt64), lo), size, size)
 		build.VMOVAPD(next, hi)
 	}
