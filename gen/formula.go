@@ -258,7 +258,7 @@ func (f *formula) fill(in *frame, dst string) []jen.Code {
 		}
 		if f.plans[i] != nil {
 			writers[i] = in.writer(f.plans[i])
-			code = append(code, writers[i].once(f.plans[i].Setup[:f.plans[i].Early], shared)...)
+			code = append(code, writers[i].once(f.plans[i].Setup, shared)...)
 		}
 		if len(steady)+len(varying[i]) == 0 {
 			break
@@ -266,11 +266,6 @@ func (f *formula) fill(in *frame, dst string) []jen.Code {
 	}
 	if len(f.Indices) == 1 && len(varying[0]) == 0 {
 		code = append(code, writers[0].inVectors(dst, f.Indices, tests[0]))
-	}
-	for _, w := range writers {
-		if w.plan != nil {
-			code = append(code, w.once(w.plan.Setup[w.plan.Early:], shared)...)
-		}
 	}
 	entry, inner := in.claim("entry"), in
 	var indices []jen.Code

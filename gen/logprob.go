@@ -22,6 +22,7 @@ type logDensity struct {
 	// The conditions of the main case: those on the parameters alone, and the others with the support.
 	steady, inside []*expr.Term
 	regular        string           // the field that says whether steady holds
+	heavy          string           // the field that says whether the later attempts are set up, if they may not be
 	kept           map[string]place // the fields for the variables of hoisted
 	oneShot, rest  string
 }
@@ -41,15 +42,29 @@ func (d *distribution) newLogDensity() *logDensity {
 
 // setup is the fields that hold hoisted work, and the statements of the constructor that fill them.
 func (l *logDensity) setup(f *frame) (fields, code []jen.Code) {
-	w := f.writer(l.hoisted)
-	code = w.statements(l.hoisted.Setup)
-	for _, field := range l.hoisted.Fields {
-		at := place{l.self, l.members.claim(w.variables[field.Name].name)}
-		l.kept[field.Name] = at
-		fields, code = append(fields, jen.Id(at.name).Add(goType(field.Type))), append(code, at.code().Op("=").Add(w.variable(field.Name)))
+	w, always := f.writer(l.hoisted), l.hoisted.Setup
+	keep := func(list []lower.Stmt) []jen.Code {
+		code := w.statements(list)
+		for _, field := range l.hoisted.Fields {
+			if slices.ContainsFunc(list, func(s lower.Stmt) bool { return s.Name == field.Name }) {
+				at := place{l.self, l.members.claim(w.variables[field.Name].name)}
+				l.kept[field.Name] = at
+				fields, code = append(fields, jen.Id(at.name).Add(goType(field.Type))), append(code, at.code().Op("=").Add(w.variable(field.Name)))
+			}
+		}
+		return code
 	}
-	if len(l.steady) == 0 { // the fields are always filled, so other methods may read them
-		for _, s := range l.hoisted.Setup {
+	// Loops for the later attempts are seldom worth running while the first has weight to spare. Counts could use that up.
+	early, later := always[:l.hoisted.Early], always[l.hoisted.Early:]
+	if l.Discrete || len(early) == 0 || early[len(early)-1].Value.Type != lower.Split || !slices.ContainsFunc(later, func(s lower.Stmt) bool { return s.Kind == lower.Loop }) {
+		code = keep(always)
+	} else {
+		always, l.heavy = early, l.members.claim("heavy")
+		code = append(keep(early), jen.If(w.variable(early[len(early)-1].Name).Dot("Heavy").Call()).Block(append(keep(later), place{l.self, l.heavy}.code().Op("=").True())...))
+		fields = append(fields, jen.Id(l.heavy).Bool().Comment("the later attempts are prepared"))
+	}
+	if len(l.steady) == 0 { // other methods may read the fields that are always filled
+		for _, s := range always {
 			if at, ok := l.kept[s.Name]; ok && s.Value.ScansInputs() {
 				l.scanned[s.Value.String()] = at
 			}
@@ -104,10 +119,15 @@ func (l *logDensity) try(w planWriter, attempts []lower.Attempt, tests []operand
 			props = slices.DeleteFunc(slices.Clone(props), about(v, expr.Defined).Equal)
 		}
 	}
-	if tests = append(tests, w.tests(props)...); len(tests) == 0 {
-		return lines(w.attempts(attempts, false))
+	tests = append(tests, w.tests(props)...)
+	first, later := w.attempts(attempts[:1], false), w.attempts(attempts[1:], false)
+	if l.heavy != "" && len(later) > 0 {
+		later = []jen.Code{jen.If(place{l.self, l.heavy}.code()).Block(later...)}
 	}
-	return jen.If(joined(token.LAND, tests)).Block(w.attempts(attempts, false)...)
+	if len(tests) == 0 {
+		return lines(append(first, later...))
+	}
+	return jen.If(joined(token.LAND, tests)).Block(append(first, later...)...)
 }
 
 func (l *logDensity) callRest(f *frame) jen.Code {

@@ -57,6 +57,7 @@ func TestReadBackCoversTheQuickWaysToFillASlice(t *testing.T) {
 		{"dirichlet.md", "rt.Fill(dst, d.alpha, h2)", "rt.Fill(dst, d.alpha, 2*h2)", "Dirichlet.Mean differs at"},
 		{"dirichlet.md", "rt.FillSquare(dst, d.alpha, h4)", "rt.FillSquare(dst, d.alpha, h3)", "Dirichlet.Covariance differs at"},
 		{"dirichlet.md", "l := j\n", "l := 0\n", "Dirichlet.Covariance differs at"},
+		{"dirichlet.md", "if d.heavy {", "if !d.heavy {", "Dirichlet.LogProb"},
 		{"multinomial.md", "dst[j] = v\n", "dst[j] = v + 1\n", "differs at"},
 	} {
 		s, code := emitted(t, fault.document)

@@ -67,14 +67,6 @@ func (a Fine) RoundPlus(x float64) float64 {
 	return nan()
 }
 
-// RoundInverse is 1/a to within a few units, or NaN.
-func (a Fine) RoundInverse() float64 {
-	if q := 1 / a.hi; a.err <= maxError*math.Abs(a.hi) && math.Abs(q) > underflow {
-		return q + q*(math.FMA(-q, a.hi, 1)-q*a.lo)
-	}
-	return nan()
-}
-
 // Neg is −a.
 func (a Fine) Neg() Fine { return Fine{-a.hi, -a.lo, a.err} }
 

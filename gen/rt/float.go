@@ -26,12 +26,14 @@ func nan() float64 { return math.Float64frombits(nanBits) }
 
 // InRange is x, or NaN if x may have overflowed or lost digits to underflow.
 func InRange(x float64) float64 {
-	// With the sign shifted out, one comparison finds the exponents from 2^-1000 to 2^1023.
-	if math.Float64bits(x)<<1-23<<53 < 2024<<53 {
+	if isInRange(x) {
 		return x
 	}
 	return nan()
 }
+
+// With the sign shifted out, one comparison finds the exponents from 2^-1000 to 2^1023.
+func isInRange(x float64) bool { return uint32(math.Float64bits(x)>>31)-23<<21 < 2024<<21 }
 
 // Total is a + b, for a and b that are right to a few units. It is NaN if it overflows,
 // or if so much cancels that their errors would be large beside max(|a + b|, 1).

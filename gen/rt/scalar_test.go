@@ -166,21 +166,25 @@ func TestFineFunctionsKeepWithinTheirErrorBounds(t *testing.T) {
 	}
 }
 
-func TestLastStepsRoundAsWellAsTheFineOnes(t *testing.T) {
+func TestInRangeAtItsEnds(t *testing.T) {
+	for _, sign := range []float64{1, -1} {
+		for _, x := range []float64{0x1p-1000, 1, math.MaxFloat64} {
+			assert.Equal(t, sign*x, InRange(sign*x))
+		}
+		for _, x := range []float64{0, 5e-324, math.Nextafter(0x1p-1000, 0), math.Inf(1), math.NaN()} {
+			assert.True(t, math.IsNaN(InRange(sign*x)), "%v", sign*x)
+		}
+	}
+}
+
+func TestRoundPlusHasTheBitsOfPlus(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range scalarDraws {
-		a, x := blur(r, anyPositive(r))
-		inverse, _ := exactBall(1).Div(x).Float64()
-		if got := a.RoundInverse(); a.hi < 0x1p899 {
-			assert.LessOrEqual(t, Units(got, inverse, 0), 1.0, "%v", a)
-		}
+		a, _ := blur(r, anyPositive(r))
 		b := -a.hi * oneOf(around(1), anySigned)(r)
 		if want := a.Plus(b).Round(); !math.IsNaN(want) {
 			assert.Equal(t, want, a.RoundPlus(b), "%v + %v", a, b)
 		}
-	}
-	for _, bad := range []Fine{{}, Exact(5e-324), Exact(math.MaxFloat64), Exact(math.Inf(1)), {1, 0, 1e-10}} {
-		assert.True(t, math.IsNaN(bad.RoundInverse()), "%v", bad)
 	}
 	assert.True(t, math.IsNaN(Exact(math.MaxFloat64).RoundPlus(math.MaxFloat64)))
 }

@@ -48,7 +48,7 @@ func Fill(dst, x []float64, factor float64) bool {
 
 // FillSquare is like [Fill], for the matrix of [InRange](factor·x_j)·x_k, row by row.
 func FillSquare(dst, x []float64, factor float64) bool {
-	can := hasAVX2 && len(x) >= 4 && len(dst) == len(x)*len(x) && All(len(x), func(j int) bool { return !math.IsNaN(InRange(factor * x[j])) })
+	can := hasAVX2 && len(x) >= 4 && len(dst) == len(x)*len(x) && All(len(x), func(j int) bool { return isInRange(factor * x[j]) })
 	if can {
 		productsAVX2(len(x), len(x), &dst[0], &x[0], &x[0], factor)
 	}

@@ -28,6 +28,9 @@ func (s Split) Sub(t Split) Split { return Split{s.hi - t.hi, s.lo - t.lo, s.wei
 // Neg is −s.
 func (s Split) Neg() Split { return Split{-s.hi, -s.lo, s.weight} }
 
+// Heavy reports whether s has used up a quarter of the weight that a sum may have, or has no value.
+func (s Split) Heavy() bool { return !(s.weight < maxWeight/4) }
+
 // Round is s to within a few units, or NaN.
 func (s Split) Round() float64 {
 	if sum := s.hi + s.lo; s.weight < maxWeight && s.weight <= 0x1p9*math.Abs(sum) {

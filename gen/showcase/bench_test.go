@@ -209,6 +209,8 @@ func BenchmarkVectors(b *testing.B) {
 			timed(b, "New/gonum", 1, func() { distmv.NewDirichlet(alpha, nil) })
 			timed(b, "LogProb/ergo", 1000, eachRow(points, dirichlet.LogProb))
 			timed(b, "LogProb/gonum", 1000, eachRow(points, peer.LogProb))
+			timed(b, "Prob/ergo", 1000, eachRow(points, dirichlet.Prob))
+			timed(b, "Prob/gonum", 1000, eachRow(points, peer.Prob))
 			timed(b, "OneShot/ergo", 1000, eachRow(points, func(x []float64) float64 { return dist.DirichletLogProb(x, alpha) }))
 			timed(b, "OneShot/gonum", 1000, eachRow(points, func(x []float64) float64 { return distmv.NewDirichlet(alpha, nil).LogProb(x) }))
 			for _, n := range []int{8, rows} {
@@ -225,6 +227,10 @@ func BenchmarkVectors(b *testing.B) {
 			timed(b, "Predictive/ergo", 1, func() { dist.DirichletPredictive(dst[:width], alpha, counts[:width]) })
 			timed(b, "LogMarginal/ergo", 1, func() { dist.DirichletLogMarginal(alpha, counts[:width]) })
 			timeSummaries(b, dirichlet, peer)
+		})
+		b.Run("Categorical/"+size.name, func(b *testing.B) {
+			timed(b, "New/ergo", 1, func() { must(dist.NewCategorical(p)) })
+			timed(b, "New/gonum", 1, func() { distuv.NewCategorical(p, nil) })
 		})
 		b.Run("Multinomial/"+size.name, func(b *testing.B) {
 			timed(b, "New/ergo", 1, func() { must(dist.NewMultinomial(n, p)) })

@@ -130,6 +130,32 @@ func TestAgreesWithGonumWhereThatIsAccurate(t *testing.T) {
 	}
 }
 
+func TestDirichletAgreesWithItselfAtAnyLengthAndWeight(t *testing.T) {
+	for n := 2; n < 14; n++ {
+		for scale := 0.01; scale < 1e4; scale *= 1.5 {
+			alpha := make([]float64, n)
+			for k := range alpha {
+				alpha[k] = scale * float64(k+1)
+			}
+			d := must(dist.NewDirichlet(alpha))
+			mean, variance, covariance := d.Mean(nil), d.Variance(nil), d.Covariance(nil)
+			total := scale * float64(n*(n+1)/2)
+			for j := range n {
+				require.InEpsilon(t, alpha[j]/total, mean[j], 1e-15)
+				for l := range n {
+					want := -mean[j] * mean[l] / (total + 1)
+					if j == l {
+						want = variance[j]
+					}
+					require.InEpsilon(t, want, covariance[j*n+l], 2e-15)
+				}
+			}
+			x := summingToOne(mean)
+			require.LessOrEqual(t, rt.Units(d.LogProb(x), dist.DirichletLogProb(x, alpha), 1), 16.0, "%v", alpha)
+		}
+	}
+}
+
 func TestScalarPathsAllocateNothing(t *testing.T) {
 	for _, size := range scales {
 		for _, u := range univariates(size.scale) {

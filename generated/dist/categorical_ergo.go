@@ -220,7 +220,7 @@ func (d *Categorical) Variance() float64 {
 	t2 := t1.Neg().Plus(-1.0)
 	t3 := rt.TallyOf(0.0)
 	for k2 := range len(d.p) {
-		t4 := t2.Plus(float64(k2 + 1)).Round()
+		t4 := t2.RoundPlus(float64(k2 + 1))
 		t3 = t3.Plus(d.p[k2] * rt.InRange(t4*t4))
 	}
 	if v := rt.InRange(t3.Round()); !math.IsNaN(v) {
@@ -333,18 +333,17 @@ func FitCategorical(k float64, x []float64) (*Categorical, error) {
 func fitCategoricalP(dst []float64, counts []float64) []float64 {
 	dst = rt.Results(dst, len(counts))
 	case1 := rt.SumOver(len(counts), func(k int) float64 { return counts[k] }) > 0
-	h1 := rt.SumOf(counts)
-	h2 := h1.RoundInverse()
+	h1 := rt.Exact(1.0).Div(rt.SumOf(counts))
+	h2 := h1.Round()
 	if case1 && rt.Fill(dst, counts, h2) {
 		return dst
 	}
-	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if case1 {
 			if v := h2 * counts[j]; !math.IsNaN(v) {
 				return v
 			}
-			if v := h3.Scale(counts[j]).Round(); !math.IsNaN(v) {
+			if v := h1.Scale(counts[j]).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -399,17 +398,16 @@ func FitCategoricalCounts(m []float64) (*Categorical, error) {
 
 func fitCategoricalCountsP(dst []float64, m []float64) []float64 {
 	dst = rt.Results(dst, len(m))
-	h1 := rt.SumOf(m)
-	h2 := h1.RoundInverse()
+	h1 := rt.Exact(1.0).Div(rt.SumOf(m))
+	h2 := h1.Round()
 	if rt.Fill(dst, m, h2) {
 		return dst
 	}
-	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if v := h2 * m[j]; !math.IsNaN(v) {
 			return v
 		}
-		if v := h3.Scale(m[j]).Round(); !math.IsNaN(v) {
+		if v := h1.Scale(m[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {

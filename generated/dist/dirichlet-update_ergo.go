@@ -30,14 +30,13 @@ func DirichletPredictive(dst []float64, alpha, m []float64) []float64 {
 	if !rt.All(len(alpha), func(k int) bool { return alpha[k] > 0 && rt.Integral(m[k]) && m[k] >= 0 && alpha[k] <= math.MaxFloat64 }) {
 		return rt.NaNs(dst)
 	}
-	h1 := rt.SumOf(alpha).Add(rt.SumOf(m))
-	h2 := h1.RoundInverse()
-	h3 := rt.Exact(1.0).Div(h1)
+	h1 := rt.Exact(1.0).Div(rt.SumOf(alpha).Add(rt.SumOf(m)))
+	h2 := h1.Round()
 	entry := func(j int) float64 {
 		if v := rt.InRange(h2 * (alpha[j] + m[j])); !math.IsNaN(v) {
 			return v
 		}
-		if v := h3.Mul(rt.Sum(m[j], alpha[j])).Round(); !math.IsNaN(v) {
+		if v := h1.Mul(rt.Sum(m[j], alpha[j])).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {

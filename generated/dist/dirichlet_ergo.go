@@ -27,11 +27,12 @@ type Dirichlet struct {
 	alpha []float64
 
 	// The work of LogProb that depends on the parameters alone.
-	h2 rt.Split
-	h3 rt.Fine
-	h6 rt.Split
-	h1 rt.Fine
-	h4 rt.Split
+	h2    rt.Split
+	h1    rt.Fine
+	h3    rt.Fine
+	h6    rt.Split
+	h4    rt.Split
+	heavy bool // the later attempts are prepared
 }
 
 // NewDirichlet returns the distribution, or an error that names a parameter and the
@@ -53,18 +54,21 @@ func NewDirichlet(alpha []float64) (*Dirichlet, error) {
 	d := &Dirichlet{alpha: alpha}
 	h1 := rt.SumOf(alpha)
 	h2 := h1.SplitLogGamma().Sub(rt.SumOfLogGammas(alpha))
-	h3 := h1.LogGamma().Sub(rt.FineSumOfLogGammas(alpha))
-	h4 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
-	h5 := rt.SplitOf(0.0)
-	for k1 := range len(alpha) {
-		h5 = h5.Add(rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()))
-	}
-	h6 := h4.Add(h5)
 	d.h2 = h2
-	d.h3 = h3
-	d.h6 = h6
 	d.h1 = h1
-	d.h4 = h4
+	if h2.Heavy() {
+		h3 := h1.LogGamma().Sub(rt.FineSumOfLogGammas(alpha))
+		h4 := h1.Stirling().Sub(h1.Logarithm().TimesCount(0.5))
+		h5 := rt.SplitOf(0.0)
+		for k1 := range len(alpha) {
+			h5 = h5.Add(rt.LogOf(alpha[k1]).TimesCount(0.5).Sub(rt.Exact(alpha[k1]).Stirling()))
+		}
+		h6 := h4.Add(h5)
+		d.h3 = h3
+		d.h6 = h6
+		d.h4 = h4
+		d.heavy = true
+	}
 	return d, nil
 }
 
@@ -91,29 +95,31 @@ func (d *Dirichlet) LogProb(x []float64) float64 {
 		if v := d.h2.Add(t1).RoundAbsolute(); !math.IsNaN(v) {
 			return v
 		}
-		if v := d.h3.Add(rt.FineSumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t2 := rt.SplitOf(0.0)
-		for k1 := range len(d.alpha) {
-			t3 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
-			t2 = t2.Add(t3)
-		}
-		if v := d.h6.Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
-			return v
-		}
-		t4 := rt.Exact(0.0)
-		for k2 := range len(d.alpha) {
-			t5 := rt.LogOf(d.alpha[k2]).TimesCount(0.5).Sub(rt.Exact(d.alpha[k2]).Stirling()).Fine()
-			t4 = t4.Add(t5)
-		}
-		t6 := rt.Exact(0.0)
-		for k3 := range len(d.alpha) {
-			t7 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
-			t6 = t6.Add(t7)
-		}
-		if v := t4.Add(d.h4.Fine()).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
-			return v
+		if d.heavy {
+			if v := d.h3.Add(rt.FineSumOfLogs(d.alpha, x, -1.0)).RoundAbsolute(); !math.IsNaN(v) {
+				return v
+			}
+			t2 := rt.SplitOf(0.0)
+			for k1 := range len(d.alpha) {
+				t3 := rt.LogOf(x[k1]).Split().Add(rt.Exact(d.alpha[k1]).Deviance(d.h1.Scale(x[k1])).Split())
+				t2 = t2.Add(t3)
+			}
+			if v := d.h6.Sub(t2).RoundAbsolute(); !math.IsNaN(v) {
+				return v
+			}
+			t4 := rt.Exact(0.0)
+			for k2 := range len(d.alpha) {
+				t5 := rt.LogOf(d.alpha[k2]).TimesCount(0.5).Sub(rt.Exact(d.alpha[k2]).Stirling()).Fine()
+				t4 = t4.Add(t5)
+			}
+			t6 := rt.Exact(0.0)
+			for k3 := range len(d.alpha) {
+				t7 := rt.LogOf(x[k3]).Split().Neg().Fine().Sub(rt.Exact(d.alpha[k3]).Deviance(d.h1.Scale(x[k3])))
+				t6 = t6.Add(t7)
+			}
+			if v := t4.Add(d.h4.Fine()).Add(t6).RoundAbsolute(); !math.IsNaN(v) {
+				return v
+			}
 		}
 	}
 	return dirichletLogProbRest(x, d.alpha)
@@ -348,17 +354,16 @@ func (d *Dirichlet) logProbGradientAlpha(dst []float64, x []float64) []float64 {
 // tiny.
 func (d *Dirichlet) Mean(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
-	h1 := d.h1
-	h2 := h1.RoundInverse()
+	h1 := rt.Exact(1.0).Div(d.h1)
+	h2 := h1.Round()
 	if rt.Fill(dst, d.alpha, h2) {
 		return dst
 	}
-	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if v := h2 * d.alpha[j]; !math.IsNaN(v) {
 			return v
 		}
-		if v := h3.Scale(d.alpha[j]).Round(); !math.IsNaN(v) {
+		if v := h1.Scale(d.alpha[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -394,16 +399,15 @@ func (d *Dirichlet) Mean(dst []float64) []float64 {
 func (d *Dirichlet) Covariance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha)*len(d.alpha))
 	h1 := d.h1
-	h2 := h1.Plus(1.0).Mul(h1.Mul(h1))
-	h3 := h2.RoundInverse()
-	h4 := -h2.RoundInverse()
-	h5 := rt.Exact(1.0).Div(h2)
+	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
+	h3 := h2.Round()
+	h4 := h2.Neg().Round()
 	entry := func(j, l int) float64 {
 		if j == l {
 			if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[l]); !math.IsNaN(v) {
 				return v
 			}
-			if v := h5.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[l])).Round(); !math.IsNaN(v) {
+			if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[l])).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -419,7 +423,7 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 			if v := rt.InRange(h4*d.alpha[j]) * d.alpha[l]; !math.IsNaN(v) {
 				return v
 			}
-			if v := h5.Scale(d.alpha[j]).Scale(d.alpha[l]).Neg().Round(); !math.IsNaN(v) {
+			if v := h2.Scale(d.alpha[j]).Scale(d.alpha[l]).Neg().Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -475,14 +479,13 @@ func (d *Dirichlet) Covariance(dst []float64) []float64 {
 func (d *Dirichlet) Variance(dst []float64) []float64 {
 	dst = rt.Results(dst, len(d.alpha))
 	h1 := d.h1
-	h2 := h1.Plus(1.0).Mul(h1.Mul(h1))
-	h3 := h2.RoundInverse()
-	h4 := rt.Exact(1.0).Div(h2)
+	h2 := rt.Exact(1.0).Div(h1.Plus(1.0).Mul(h1.Mul(h1)))
+	h3 := h2.Round()
 	entry := func(j int) float64 {
 		if v := rt.InRange(h3*d.alpha[j]) * h1.RoundPlus(-d.alpha[j]); !math.IsNaN(v) {
 			return v
 		}
-		if v := h4.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[j])).Round(); !math.IsNaN(v) {
+		if v := h2.Scale(d.alpha[j]).Mul(h1.Plus(-d.alpha[j])).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -540,14 +543,14 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 	for k1 := range len(d.alpha) {
 		h1 = h1.Add(rt.Sum(d.alpha[k1], -1.0))
 	}
-	h2 := h1.RoundInverse()
-	h3 := rt.Exact(1.0).Div(h1)
+	h2 := rt.Exact(1.0).Div(h1)
+	h3 := h2.Round()
 	entry := func(j int) float64 {
 		if case1 {
-			if v := h2 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
+			if v := h3 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
 				return v
 			}
-			if v := h3.Mul(rt.Sum(d.alpha[j], -1.0)).Round(); !math.IsNaN(v) {
+			if v := h2.Mul(rt.Sum(d.alpha[j], -1.0)).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -562,7 +565,7 @@ func (d *Dirichlet) Mode(dst []float64) []float64 {
 	}
 	for j := range len(d.alpha) {
 		if case1 {
-			if v := h2 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
+			if v := h3 * (d.alpha[j] - 1.0); !math.IsNaN(v) {
 				dst[j] = v
 				continue
 			}

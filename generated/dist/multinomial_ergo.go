@@ -513,22 +513,22 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 		}
 		h1 = h1.Add(h2)
 	}
-	h3 := h1.RoundInverse()
-	h4 := rt.Exact(1.0).Div(h1)
+	h3 := rt.Exact(1.0).Div(h1)
+	h4 := h3.Round()
 	entry := func(j int) float64 {
 		if case1 {
 			t1 := rt.TallyOf(0.0)
 			for k3 := range len(x) {
 				t1 = t1.Plus(x[k3][j])
 			}
-			if v := h3 * t1.Round(); !math.IsNaN(v) {
+			if v := h4 * t1.Round(); !math.IsNaN(v) {
 				return v
 			}
 			t2 := rt.Exact(0.0)
 			for k4 := range len(x) {
 				t2 = t2.Plus(x[k4][j])
 			}
-			if v := h4.Mul(t2).Round(); !math.IsNaN(v) {
+			if v := h3.Mul(t2).Round(); !math.IsNaN(v) {
 				return v
 			}
 			return rt.Refine(func(prec rt.Precision) rt.Big {
@@ -555,7 +555,7 @@ func fitMultinomialP(dst []float64, n float64, x [][]float64) []float64 {
 			for k8 := range len(x) {
 				t6 = t6.Plus(x[k8][j])
 			}
-			if v := h3 * t6.Round(); !math.IsNaN(v) {
+			if v := h4 * t6.Round(); !math.IsNaN(v) {
 				dst[j] = v
 				continue
 			}
@@ -608,17 +608,16 @@ func fitMultinomialCountsN(n float64, m []float64) float64 {
 
 func fitMultinomialCountsP(dst []float64, n float64, m []float64) []float64 {
 	dst = rt.Results(dst, len(m))
-	h1 := rt.SumOf(m)
-	h2 := h1.RoundInverse()
+	h1 := rt.Exact(1.0).Div(rt.SumOf(m))
+	h2 := h1.Round()
 	if rt.Fill(dst, m, h2) {
 		return dst
 	}
-	h3 := rt.Exact(1.0).Div(h1)
 	entry := func(j int) float64 {
 		if v := h2 * m[j]; !math.IsNaN(v) {
 			return v
 		}
-		if v := h3.Scale(m[j]).Round(); !math.IsNaN(v) {
+		if v := h1.Scale(m[j]).Round(); !math.IsNaN(v) {
 			return v
 		}
 		return rt.Refine(func(prec rt.Precision) rt.Big {

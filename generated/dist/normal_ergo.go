@@ -311,7 +311,7 @@ func normalMargin1(x []float64) float64 {
 	t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
 	t2 := rt.TallyOf(0.0)
 	for k1 := range len(x) {
-		t3 := t1.Plus(-x[k1]).Round()
+		t3 := t1.RoundPlus(-x[k1])
 		t2 = t2.Plus(t3 * t3)
 	}
 	if v := rt.InRange(t2.Round()); !math.IsNaN(v) {
@@ -346,7 +346,7 @@ func fitNormalSigma(x []float64) float64 {
 		t1 := rt.SumOf(x).Div(rt.Exact(float64(len(x))))
 		t2 := rt.TallyOf(0.0)
 		for k1 := range len(x) {
-			t3 := t1.Plus(-x[k1]).Round()
+			t3 := t1.RoundPlus(-x[k1])
 			t2 = t2.Plus(t3 * t3)
 		}
 		if v := rt.Sqrt(rt.InRange(rt.InRange(t2.Round()) / float64(len(x)))); !math.IsNaN(v) {

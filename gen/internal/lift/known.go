@@ -173,17 +173,18 @@ func (m *machine) primitive(f *types.Func, receiver value, args []value, e *ast.
 	case "Results":
 		return foreign{}
 	case "Fill", "FillSquare":
-		filled := m.Entry != nil && m.either()
-		if filled && (f.Name() == "Fill" || !m.decide(expr.Eq(m.Entry[0], m.Entry[1]))) { // a loop stores the diagonal
+		if m.Entry == nil || !m.either() {
+			return expr.False
+		}
+		if m.subscripts = m.Entry[:1]; f.Name() == "Fill" || !m.decide(expr.Eq(m.Entry[0], m.Entry[1])) { // a loop stores the diagonal
 			m.filled = as[*expr.Term](m, args[2], e)
 			for _, subscript := range m.Entry {
 				m.filled = mul(m.filled, member(as[slice](m, args[1], e), subscript))
 			}
 		}
-		if filled {
-			m.subscripts = m.Entry[:1]
-		}
-		return truth(filled)
+		return expr.True
+	case "Heavy":
+		return truth(m.either())
 	case "Finite":
 		return truth(isFinite(as[*expr.Term](m, args[0], e)))
 	case "Integral":

@@ -26,7 +26,7 @@ func (c context) plain(t *expr.Term) *rounded {
 		return &rounded{Expr: e}
 	}
 	if c.stageOf(t) < varying {
-		return &rounded{Expr: c.round(c.wide(t)), roundings: 1}
+		return &rounded{Expr: c.method("Round", c.wide(t)), roundings: 1}
 	}
 	var r *rounded
 	switch t.Op() {
@@ -42,7 +42,10 @@ func (c context) plain(t *expr.Term) *rounded {
 		}
 		if r == nil && (c.stageOf(t) == looping || len(c.Indices) > 0) {
 			// In a long sum or a long result it pays to keep the one step that cancels apart from the others.
-			r = &rounded{Expr: c.round(c.wide(t)), roundings: 2}
+			r = &rounded{Expr: c.method("Round", c.wide(t)), roundings: 2}
+			if sum := r.Args[0]; sum.calls("Plus") {
+				r.Expr = c.method("RoundPlus", sum.Args...)
+			}
 		}
 	case expr.OpSum:
 		r = c.plainLoop(t)
@@ -74,19 +77,6 @@ func (c context) plain(t *expr.Term) *rounded {
 		return nil
 	}
 	return r
-}
-
-// round is the Fine e as a float. For the entries of a result, it saves the low part of the last step.
-func (c context) round(e *Expr) *Expr {
-	switch many := len(c.Indices) > 0; {
-	case many && e.calls("Neg"):
-		return c.neg(c.round(e.Args[0]))
-	case many && e.calls("Plus") && e.when() >= varying:
-		return c.method("RoundPlus", e.Args...)
-	case many && e.calls("Div") && e.Args[0] == c.wide(expr.One):
-		return c.method("RoundInverse", e.Args[1])
-	}
-	return c.method("Round", e)
 }
 
 func (c context) inRange(r *rounded) *rounded {

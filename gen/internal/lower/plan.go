@@ -65,18 +65,14 @@ func (a Attempt) IsPlain() bool {
 // If a is not that, factor is nil.
 func (a Attempt) Multiple(indices ...string) (factor *Expr, x string) {
 	factor = a.Result
-	for i, index := range slices.Backward(indices) {
-		if i < len(indices)-1 && factor.calls("InRange") {
+	for _, index := range slices.Backward(indices) {
+		if x != "" && factor.calls("InRange") {
 			factor = factor.Args[0]
 		}
-		if len(a.Body) > 0 || factor.Op != Mul {
+		if len(a.Body) > 0 || factor.Op != Mul || factor.Args[1].String() != cmp.Or(x, factor.Args[1].Name)+"["+index+"]" {
 			return nil, ""
 		}
-		member := factor.Args[1]
-		if x = cmp.Or(x, member.Name); member.Op != Element || member.String() != x+"["+index+"]" {
-			return nil, ""
-		}
-		factor = factor.Args[0]
+		factor, x = factor.Args[0], factor.Args[1].Name
 	}
 	if factor.when() >= varying {
 		return nil, ""

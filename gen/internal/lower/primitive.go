@@ -68,7 +68,6 @@ func definitions() []definition {
 
 		{"Total", expr.Add, rt.Total, nil},
 		{"RoundPlus", expr.Add, nil, on(rt.Split.RoundPlus, rt.Fine.RoundPlus)},
-		{"RoundInverse", unary(func(a *expr.Term) *expr.Term { return expr.Div(expr.One, a) }), nil, on(rt.Fine.RoundInverse)},
 		{"RoundPlusProduct", func(a ...*expr.Term) *expr.Term { return expr.Add(a[0], expr.Mul(a[1], a[2])) }, nil, on(rt.Split.RoundPlusProduct)},
 		{"Sum", expr.Add, rt.Sum, nil},
 		{"Add", expr.Add, nil, on(rt.Split.Add, rt.Fine.Add, rt.Big.Add)},
