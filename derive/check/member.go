@@ -50,6 +50,14 @@ func (t *trial) separateMembers() {
 	}
 	separateAll := func(props []*expr.Term) (apart []*expr.Term) {
 		for _, prop := range props {
+			if prop.Op() == expr.OpRandom && prop.Arg(0).Op() == expr.OpIndex && slices.Contains(labelled, prop.Arg(0).Name()) {
+				for _, member := range members { // one member has stood for the family
+					if member.Name() == prop.Arg(0).Name() {
+						apart = append(apart, expr.Call(expr.OpRandom, separate(member)))
+					}
+				}
+				continue
+			}
 			if prop.Op() != expr.OpForAll || prop.Body().Op() == expr.OpForAll || !slices.ContainsFunc(labelled, prop.HasFamily) {
 				apart = append(apart, separate(prop))
 				continue
