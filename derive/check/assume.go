@@ -105,7 +105,7 @@ func (c *checker) inForce(name string, lapsed bool) []*assumption {
 		if c.isStale(a.life) && (a.life.until != 0 || !c.isParameter(name) && c.laws[name] == nil) {
 			continue
 		}
-		if !slices.Contains(hidden, a) && (lapsed && a.life.section == c.formula.section || !a.doubtful && !c.expired(a.life)) {
+		if !slices.Contains(hidden, a) && (lapsed && a.life.section == c.formula.section || !a.doubtful && !c.expired(a.life) && !c.isRenewed(a.life, name)) {
 			found, hidden = append(found, a), append(hidden, a.hides...)
 		}
 	}

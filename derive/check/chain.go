@@ -172,6 +172,9 @@ func (c *checker) begin(ch *chain, l *link, last bool) {
 			c.state(ch, l)
 		}
 	}
+	if c.step(l.step).Verdict == derive.Given && isQuantity(head) && !ch.cues.has(cueDenial) && !c.postponed[l.step] && !c.isBrief(ch, head, l.right()) {
+		c.supersede(ch, l)
+	}
 }
 
 // proceed judges a later link of a chain.
@@ -241,7 +244,11 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		if f != nil && f.side != nil && !c.step(f.steps[len(f.steps)-1]).Holds() && (!ch.formula.display || min(f.value.Size(), l.right().Size()) < 5) {
 			return supposed // two cases, or two examples
 		}
-		if cues.has(cueLet|cueWhere) || f != nil && f.life.section != ch.formula.section && f.defines {
+		if f != nil && len(f.steps) == 1 && c.step(f.steps[0]).Role == Defines && f.pattern.Equal(head) && last &&
+			!cues.has(cueThen|cueIdentity) && slices.ContainsFunc(ch.formula.before, func(w word) bool { return !w.stop }) {
+			return supposed // a second definition
+		}
+		if cues.has(cueLet|cueWhere) || f != nil && f.life.section != ch.formula.section && (f.defines || c.lawless(head)) {
 			return mendable
 		}
 		return chained

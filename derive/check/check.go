@@ -39,10 +39,10 @@ type checker struct {
 	mentions    map[string][]*fact // the facts whose values have the name
 	constraints map[string][]*fact
 	assumptions map[string][]*assumption
-	laws        map[string][]*law  // the rival distributions of a random variable
-	families    map[string][]*law  // the document's own densities, by name
-	moments     map[string][]*fact // about the expectations of a random variable
-	redeclared  map[string]bool    // random variables that have had several laws
+	laws        map[string][]*law // the rival distributions of a random variable
+	families    map[string][]*law // the document's own densities, by name
+	renewed     map[string]int    // the formula from which a name, or its [lawMark], has a new meaning
+	redeclared  map[string]bool   // random variables that have had several laws
 	parameters  map[string]bool
 	ranges      map[string][2]*expr.Term // the limits that an index last had
 	supports    map[string][2]*expr.Term // the ends of the density that a variable last had
@@ -77,7 +77,7 @@ func Document(doc *document.Document, opt Options) *Report {
 		assumptions: map[string][]*assumption{},
 		laws:        map[string][]*law{},
 		ranges:      map[string][2]*expr.Term{},
-		moments:     map[string][]*fact{},
+		renewed:     map[string]int{},
 		redeclared:  map[string]bool{},
 		rangedAt:    map[string]*formula{},
 		supports:    map[string][2]*expr.Term{},
@@ -111,6 +111,7 @@ func (c *checker) visit(f *formula) {
 		}
 	}()
 	c.enter(f)
+	c.noteIntroduction(f)
 	c.noteIndependence(f)
 	c.noteMoment(f)
 	for _, s := range f.agenda {

@@ -40,6 +40,9 @@ func (c *checker) conclude(ch *chain) {
 		if i == 0 && !isQuantity(s.term) && (!first.Holds() && len(steps) == 1 || isElementary(s.term) && first.Holds() && !ch.solved) {
 			continue
 		}
+		if i == 0 && s.term.Op() == expr.OpAbs && isElementary(s.term) && first.Holds() && first.Uses == nil {
+			continue // |x| = x can be proved again wherever it holds
+		}
 		if i == 0 && len(sides) > 2 && sides[1] != value && first.Verdict == derive.Given {
 			c.bind(ch, s, sides[1], steps[:1])
 		}
@@ -56,6 +59,15 @@ func (c *checker) conclude(ch *chain) {
 func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	first := c.step(steps[0])
 	f := &fact{pattern: name.term, value: value.term, side: value, steps: steps, life: c.lifeOf(ch.statement, c.isBrief(ch, name.term, value.term))}
+	for _, s := range ch.equal {
+		if s == value {
+			break
+		}
+		f.about = addNew(f.about, c.lawsIn(s.orZero())...) // m = E[x] = 1/a holds under one law
+	}
+	if ch.solved && f.life.until == 0 && isClosed(value.term) && !isAccented(name.term.Name()) {
+		f.life.until = len(c.formulas) // a root is a value for its section alone
+	}
 	// What is shown in one case ends with it.
 	for _, free := range namesIn(name.term, value.term) {
 		for _, a := range c.inForce(free, false) {

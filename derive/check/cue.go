@@ -31,6 +31,7 @@ const (
 	cueVariance  // or its variance
 	cueTheorem
 	cueProof
+	cueExample // it opens a part with letters of its own
 
 	// Kinds of thing that a name may be declared to be.
 	cueReal
@@ -49,6 +50,7 @@ const (
 	cueFor    // opens a case, if a formula comes straight after it
 	cueWith   // explains the formula before, if it comes straight after it
 	cueCopula // joins a name to its kind
+	cueBe     // does so for a new name
 	cueAnd    // joins two names
 	cueOr     // joins two alternatives
 	cueOf     // ends the description of a name
@@ -67,7 +69,7 @@ var cueWords = []struct {
 }{
 	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* hypothesis consider writing
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
-		とお とし とする とします と置 定義 置き換 置換 仮定 令 设 設 记 定义`},
+		とお とし とする とします と置 と定め 定義 置き換 置換 仮定 令 设 設 记 定义`},
 	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},
 	{cueIf, `if when whenever case unless e.g wenn falls si se quando cuando lorsque caso
 		のとき の時 の場合 ならば 例えば 若 如果 当`},
@@ -97,6 +99,7 @@ var cueWords = []struct {
 		und_varianz e_variância y_varianza`},
 	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
 	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
+	{cueExample, `example exercise problem beispiel aufgabe exemple exercice ejemplo ejercicio exemplo exercício 例 問 演習 习题`},
 
 	{cueReal, `real reals reelle* réel* reais 実数 实数`},
 	{cueConstant, `scalar* constant constants konstante* 定数 常数`},
@@ -116,6 +119,7 @@ var cueWords = []struct {
 	{cueWith, `with mit avec con com`},
 	{0, `with_respect with_regard given_by`},
 	{cueCopula, `be is are denote* sei seien ist sind eine soit est sont sea es um uma を は が 为 是`},
+	{cueBe, `be denote have follow eine ein un une una um uma を 为 是 服从`},
 	{cueAnd, `and und et y e と や 和`},
 	{cueOr, `or oder ou または 又は 或`},
 	{cueOf, `of with in from following that which whose and to for on between の`},

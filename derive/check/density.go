@@ -141,6 +141,9 @@ func (c *checker) dropEarlierSupport(w *law) {
 func (c *checker) adopt(w *law, stated bool) {
 	own := c.instance(w, expr.Sym(w.subject), w.parameters)
 	old := c.laws[w.subject]
+	if own != nil {
+		own.from = c.formula.index
+	}
 	switch {
 	case own == nil || old != nil && !old[0].guessed:
 	case old != nil && !stated:

@@ -12,6 +12,7 @@ type fact struct {
 	pattern, value *expr.Term
 	variables      []string // the symbols of pattern that stand for anything
 	given          []*expr.Term
+	about          []string // the names and laws with whose meaning it lapses
 
 	side  *side // where value is written, if anywhere
 	steps []int // that it rests on
@@ -74,11 +75,7 @@ func (c *checker) remember(f *fact) {
 	for _, name := range namesIn(f.value, f.pattern) {
 		c.mentions[name] = appendBounded(c.mentions[name], f)
 	}
-	if f.pattern.Op() == expr.OpExpect || isStatistic(f.pattern) || f.pattern.Op() == expr.OpApply && isOperator(f.pattern.Name()) {
-		for _, name := range namesIn(f.pattern) {
-			c.moments[name] = appendBounded(c.moments[name], f)
-		}
-	}
+	f.about = slices.Concat(f.about, without(c.topics(f.pattern), f.variables))
 	if f.constraint {
 		for _, name := range namesIn(f.pattern, f.value) {
 			c.constraints[name] = appendBounded(c.constraints[name], f)
@@ -105,6 +102,9 @@ func (c *checker) forget(name *expr.Term) {
 		}
 		return same
 	})
+	if old != nil && isGeneral(name) {
+		c.renew(nameOf(name), c.formula.index)
+	}
 	if old == nil || name.Op() != expr.OpSym {
 		return
 	}
@@ -116,7 +116,7 @@ func (c *checker) forget(name *expr.Term) {
 			if !isName(f.pattern) {
 				frozen.pattern = f.pattern.With(name.Name(), old.value)
 			}
-			frozen.steps = slices.Concat(f.steps, old.steps)
+			frozen.steps, frozen.about = slices.Concat(f.steps, old.steps), without(f.about, []string{name.Name()})
 			c.facts[k] = slices.Delete(slices.Clone(c.facts[k]), i, i+1)
 			c.remember(&frozen)
 		}
@@ -126,7 +126,8 @@ func (c *checker) forget(name *expr.Term) {
 
 // doubts reports whether f is too stale or too ill founded to prove anything.
 func (c *checker) doubts(f *fact) bool {
-	return f.doubtful || c.expired(f.life) || f.constraint && c.isStale(f.life) || c.opt.Strict && (f.supposed || !c.isSound(f.steps))
+	return f.doubtful || c.expired(f.life) || c.isRenewed(f.life, f.about...) || f.constraint && c.isStale(f.life) ||
+		f.supposed && f.life.section != c.formula.section && isClosed(f.value) || c.opt.Strict && (f.supposed || !c.isSound(f.steps))
 }
 
 // relies reports whether f is in force, and is what the text itself says.

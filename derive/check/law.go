@@ -20,6 +20,7 @@ type law struct {
 	ranges     []*expr.Term // of the parameters
 	steps      []int
 	form       int  // its place among the rival forms, from 1
+	from       int  // the formula that gives it
 	guessed    bool // it is one of the library's, and the text does not give it
 
 	unsettled bool   // the prose after its formula may yet give the support
@@ -155,14 +156,10 @@ func (c *checker) isParameter(name string) bool { return c.parameters[name] }
 
 func (c *checker) setLaws(name string, laws []*law) {
 	if c.laws[name] != nil {
-		// What was known of its moments was known under the old law.
-		for _, f := range c.moments[name] {
-			f.doubtful = true
-		}
-		delete(c.moments, name)
+		c.renew(lawMark+name, c.formula.index)
 		c.redeclared[name] = true
 	}
-	c.laws[name], c.random[name] = laws, true
+	c.laws[name], c.random[name], laws[0].from = laws, true, c.formula.index
 	for _, parameter := range laws[0].parameters {
 		for _, name := range namesIn(parameter) {
 			c.parameters[name] = true
@@ -190,6 +187,9 @@ func (c *checker) distribute(ch *chain, right *side) {
 	}
 	// The library's uniform distribution is not the discrete one.
 	if laws == nil || ch.cues.has(cueDiscrete) && !laws[0].vector && !extentOf(laws[0].variable, laws[0].support).whole {
+		if c.laws[nameOf(variable)] != nil {
+			c.renew(lawMark+nameOf(variable), c.formula.index)
+		}
 		delete(c.laws, nameOf(variable))
 		return
 	}

@@ -49,7 +49,7 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 		if w := c.lawOfFactor(t, args[0].Name()); w != nil {
 			facts = append(facts, &fact{pattern: t, value: w.density, steps: w.steps, guessed: true, hunch: true})
 		}
-	case len(args) == 1 && isProbability(t.Name()) && facts == nil && args[0].Op() == expr.OpEq && isVariable(args[0].Arg(0)):
+	case len(args) == 1 && isProbability(t.Name()) && !slices.ContainsFunc(facts, c.relies) && args[0].Op() == expr.OpEq && isVariable(args[0].Arg(0)):
 		variable, value := args[0].Arg(0), args[0].Arg(1) // Pr(X = k)
 		for _, w := range c.laws[nameOf(variable)] {
 			if e := extentOf(w.variable, c.supportOf(w)); e.whole && w.variable.Equal(variable) && e.mayHave(value) {

@@ -112,6 +112,9 @@ func (c *checker) noteMoment(f *formula) {
 	if f.cues.has(cueIf) && !f.states {
 		moment.life.until = f.horizon
 	}
+	if c.latest(moment.pattern) != nil {
+		c.renew(lawMark+nameOf(subject), f.index-1)
+	}
 	moment.variables, c.described = expr.FreeSymbols(subject.Args()...), subject
 	c.remember(moment)
 }

@@ -30,6 +30,7 @@ type formula struct {
 	agenda     []*statement // what is checked here, in order: the clauses that explain a statement come before it
 
 	index, paragraph, section int
+	opening                   int  // the first formula of its paragraph
 	horizon                   int  // the last formula to which a case opened here applies
 	theorem                   int  // counts the theorems so far
 	states                    bool // it is in the statement of a theorem whose proof follows
@@ -119,6 +120,9 @@ func (t *text) gather(doc *document.Document) {
 		if piece.Kind != document.Prose && piece.Kind != document.Heading {
 			f := place
 			f.piece, f.index, f.before, prose = piece, len(t.formulas)+1, prose, nil
+			if f.opening = f.index; f.index > 1 && t.formulas[f.index-2].paragraph == f.paragraph {
+				f.opening = t.formulas[f.index-2].opening
+			}
 			t.formulas = append(t.formulas, &f)
 			continue
 		}
@@ -136,6 +140,8 @@ func (t *text) gather(doc *document.Document) {
 			case w.gap:
 				place.paragraph, sinceGap = place.paragraph+1, 0
 			case sinceGap > 2:
+			case w.cue.has(cueExample) && sinceGap == 1:
+				newSection = true
 			case w.cue.has(cueTheorem):
 				place.theorem, statement = place.theorem+1, len(t.formulas)
 			case w.cue.has(cueProof) && place.theorem > 0:
