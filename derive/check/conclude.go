@@ -105,6 +105,7 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 		!ch.cues.has(cueLet) && first.Verdict == derive.Given && slices.ContainsFunc(name.term.Args(), func(arg *expr.Term) bool {
 		return arg.Op() == expr.OpSym && !c.random[arg.Name()]
 	})
+	f.domain = c.domainOf(f)
 	c.remember(f)
 	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too
 		root := *f
@@ -139,20 +140,29 @@ func (c *checker) reportDefinition(f *fact) {
 
 // defined is t with every definition written out, and the steps that those rest on.
 func (c *checker) defined(t *expr.Term) (*expr.Term, []int) {
-	var facts []*fact
 	var steps []int
+	written, facts := c.definitions(t)
+	for _, f := range facts {
+		steps = addNew(steps, f.steps...)
+	}
+	return written, steps
+}
+
+// definitions is t with every definition written out, and those definitions.
+func (c *checker) definitions(t *expr.Term) (*expr.Term, []*fact) {
+	var facts []*fact
 	for written := t; len(facts) < maxFacts; {
 		known := len(facts)
 		walk(written, nil, func(part *expr.Term, bound []string) bool {
 			if isFreeName(part, bound) {
 				if f := c.latest(part); f != nil && f.defines && !slices.Contains(facts, f) {
-					facts, steps = append(facts, f), addNew(steps, f.steps...)
+					facts = append(facts, f)
 				}
 			}
 			return part.Op() != expr.OpIndex
 		})
 		if len(facts) == known {
-			return written, steps
+			return written, facts
 		}
 		if written = writeOut(t, facts, nil); written == nil {
 			break

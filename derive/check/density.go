@@ -27,7 +27,7 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 		return
 	}
 	formula, uses := c.defined(f.value)
-	w := &law{variable: variable, density: formula, steps: slices.Concat(f.steps, uses), unsettled: true, paragraph: c.formula.paragraph, report: len(c.report.Densities)}
+	w := &law{variable: variable, density: formula, steps: slices.Concat(f.steps, uses), unsettled: true, origin: f, paragraph: c.formula.paragraph, report: len(c.report.Densities)}
 	w.named, w.vector = named || ch.density || ch.cues.has(cueDensity), formula.HasFamily(variable.Name()) && !formula.Has(variable.Name())
 	constant := !formula.Has(variable.Name()) && !w.vector
 	if formula.Uses(expr.OpApply) || !ch.density && (constant && !isWord(name) || w.vector && isProbability(name)) {
@@ -91,6 +91,9 @@ func (c *checker) settleDensities() {
 			a.life.until, a.support = 0, true
 		}
 		d.Support = w.support
+		if !w.vector {
+			w.origin.domain = slices.Concat(w.origin.domain, w.support)
+		}
 		for _, prop := range c.hypotheses(true, w.density, expr.And(w.support...)) {
 			if !slices.Contains(namesIn(prop), name) && !slices.ContainsFunc(w.support, prop.Equal) {
 				d.Given = append(d.Given, prop)

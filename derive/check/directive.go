@@ -116,6 +116,17 @@ func (c *checker) nameFunction(directive, f *formula) {
 			var uses []int
 			d.Value, uses = c.defined(last)
 			d.Steps, d.Given = addNew(d.Steps, uses...), c.hypotheses(false, last, d.Value)
+			// A function that it calls is known only on its domain.
+			_, facts := c.definitions(last)
+			for _, prop := range needs(last, facts) {
+				if isOutside(prop) || !isClosed(prop) && !prop.Uses(expr.OpInf) && !slices.ContainsFunc(d.Given, prop.Equal) {
+					d.Given = append(d.Given, prop)
+				}
+			}
+			isConstant := func(arg *expr.Term) bool { return arg.Op() == expr.OpPi || arg.Equal(expr.Exp(expr.One)) }
+			if d.Left != nil && d.Left.Op() == expr.OpApply && slices.ContainsFunc(arguments(d.Left), isConstant) {
+				c.report.addFault(directive.whole(), `\pi and e are constants, and cannot be arguments: use another letter`, "")
+			}
 			if names := expr.FreeSymbols(d.Value); slices.ContainsFunc(names, isFunction) {
 				name := names[slices.IndexFunc(names, isFunction)]
 				c.report.addFault(directive.whole(), name+" is read here as a number, and is also a function: make it an argument, or write \"let $"+name+"$ be a function\" first", "")

@@ -12,7 +12,8 @@ type fact struct {
 	pattern, value *expr.Term
 	variables      []string // the symbols of pattern that stand for anything
 	given          []*expr.Term
-	about          []string // the names and laws with whose meaning it lapses
+	domain         []*expr.Term // where it is said to hold
+	about          []string     // the names and laws with whose meaning it lapses
 
 	side  *side // where value is written, if anywhere
 	steps []int // that it rests on

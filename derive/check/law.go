@@ -27,6 +27,7 @@ type law struct {
 	report    int    // its index among the report's densities
 	subject   string // the X of f_X
 	named     bool   // the text calls it a density, or by the name of one
+	origin    *fact  // that declares it
 	paragraph int    // in which the document declares it
 }
 

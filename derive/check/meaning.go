@@ -52,14 +52,14 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 	case len(args) == 1 && isProbability(t.Name()) && !slices.ContainsFunc(facts, c.relies) && args[0].Op() == expr.OpEq && isVariable(args[0].Arg(0)):
 		variable, value := args[0].Arg(0), args[0].Arg(1) // Pr(X = k)
 		for _, w := range c.laws[nameOf(variable)] {
-			if e := extentOf(w.variable, c.supportOf(w)); e.whole && w.variable.Equal(variable) && e.mayHave(value) {
-				facts = append(facts, w.fact(t, expr.Replace(w.density, variable, value)))
+			if e := extentOf(w.variable, c.supportOf(w)); e.whole && w.variable.Equal(variable) && (value.Op() == expr.OpSym && !c.random[value.Name()] || isWhole(value)) {
+				facts = append(facts, c.densityAt(w, t, value))
 			}
 		}
 	case args[len(args)-1].Op() == expr.OpGiven:
 		if !slices.ContainsFunc(facts, func(f *fact) bool { return f.defines && !c.doubts(f) }) {
 			for _, w := range c.lawsOfCall(t) {
-				facts = append(facts, w.fact(t, w.density))
+				facts = append(facts, c.densityAt(w, t, w.variable))
 			}
 			facts = append(facts, c.likelihoods(t)...)
 		}
@@ -82,7 +82,7 @@ func (c *checker) meanings(t *expr.Term) []*fact {
 			break
 		}
 		for _, w := range c.laws[variable] {
-			facts = append(facts, w.fact(t, w.density.With(variable, args[0])))
+			facts = append(facts, c.densityAt(w, t, args[0]))
 		}
 	}
 	return facts
@@ -198,6 +198,27 @@ func (c *checker) randomVariable(t *expr.Term) *expr.Term {
 		return nil
 	}
 	return found
+}
+
+// densityAt is the fact that t is the density of a law at a point.
+func (c *checker) densityAt(w *law, t, point *expr.Term) *fact {
+	at := func(t *expr.Term) *expr.Term {
+		if w.variable.Op() == expr.OpSym {
+			return t.With(w.variable.Name(), point)
+		}
+		return expr.Replace(t, w.variable, point)
+	}
+	if w.vector {
+		return w.fact(t, w.density)
+	}
+	f := w.fact(t, at(w.density))
+	f.domain = expr.Conjuncts(at(expr.And(c.supportOf(w)...)))
+	return f
+}
+
+func isWhole(t *expr.Term) bool {
+	_, ok := t.Int64()
+	return ok
 }
 
 func (w *law) fact(pattern, value *expr.Term) *fact {

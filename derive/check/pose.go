@@ -38,6 +38,10 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 	for _, f := range r.extra {
 		given = append(given, expr.Eq(f.pattern, f.value))
 	}
+	if len(r.facts) > 0 {
+		written := (&reading{doubts: r.doubts}).terms(l, e)
+		t.doubtful = t.doubtful || slices.ContainsFunc(needs(expr.Call(expr.OpList, written...), r.facts), isOutside)
+	}
 	copy(terms, c.slopes(l, terms[0], terms[1]))
 	all := expr.Call(expr.OpList, terms...)
 	t.doubtful = t.doubtful || c.hidesDependence(all)

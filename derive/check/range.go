@@ -105,14 +105,6 @@ func extentOf(variable *expr.Term, props []*expr.Term) extent {
 	return e
 }
 
-// mayHave reports whether a value is a letter, or a number that is not plainly outside the range.
-func (e extent) mayHave(value *expr.Term) bool {
-	n, isNumber := value.Int64()
-	low, hasLow := e.limits[0].Int64()
-	high, hasHigh := e.limits[1].Int64()
-	return value.Op() == expr.OpSym || isNumber && (!hasLow || n >= low) && (!hasHigh || n <= high)
-}
-
 // integral sums or integrates body over the support of a law. It is nil if that has no form that ergo knows.
 func (c *checker) integral(w *law, body *expr.Term) *expr.Term {
 	support, name := c.supportOf(w), w.variable.Name()

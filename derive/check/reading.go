@@ -239,6 +239,7 @@ type writer struct {
 	facts  []*fact
 	edits  edits
 	budget int
+	needs  []*expr.Term // gathered unless nil
 }
 
 // write leaves alone the facts that it is already inside, since two names may each be given in terms of the other.
@@ -261,7 +262,14 @@ func (w *writer) write(t *expr.Term, bound []string, inside []*fact) *expr.Term 
 			if value = expr.Subst(value, with); value.Size() > w.budget {
 				w.budget = -1
 			}
-			return w.write(value, bound, append(slices.Clip(inside), f))
+			inside = append(slices.Clip(inside), f)
+			for _, prop := range f.domain {
+				if w.needs != nil {
+					prop = w.write(expr.Subst(prop, with), bound, inside)
+					w.needs = append(w.needs, prop)
+				}
+			}
+			return w.write(value, bound, inside)
 		}
 	}
 	switch {
@@ -276,11 +284,15 @@ func (w *writer) write(t *expr.Term, bound []string, inside []*fact) *expr.Term 
 		}
 		return derivative
 	}
-	i := -1
-	return t.Map(func(arg *expr.Term) *expr.Term {
+	i, outer := -1, len(w.needs)
+	t = t.Map(func(arg *expr.Term) *expr.Term {
 		i++
 		return w.write(arg, boundIn(t, i, bound), inside)
 	})
+	if t.Op().IsBinder() && len(w.needs) > outer {
+		w.needs = append(w.needs[:outer], atEnds(t, w.needs[outer:])...)
+	}
+	return t
 }
 
 // isCaptured reports whether the fact is about one value of a variable that is now bound.
