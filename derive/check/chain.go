@@ -130,7 +130,11 @@ func (c *checker) judge(ch *chain, l *link, last bool) {
 			name, l.sides[1].named = l.right(), true
 		}
 		c.forget(name)
-		c.decide(l.step, Defines, derive.Given, "a definition")
+		role := Defines
+		if !c.lawless(name) {
+			role = States // a moment has its value already
+		}
+		c.decide(l.step, role, derive.Given, "a definition")
 	case isInequality(l.relation):
 		c.compare(ch, l)
 	case first:

@@ -56,6 +56,7 @@ type checker struct {
 	equations []*link // those being solved, the latest last
 	claims    []*link // what the theorem being proved states
 	unsettled []*law  // densities whose ranges may yet follow in the prose
+	declared  *law    // the last density
 	accused   []*link
 	asserted  []int // the steps taken as given for want of a proof
 	searches  int   // for repairs

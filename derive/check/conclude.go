@@ -124,7 +124,7 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 	if len(steps) > 1 || first.Role != Defines {
 		closed, uses := c.defined(value.term)
 		c.report.Results = append(c.report.Results, Result{
-			Quantity: name.term, Value: value.term, Closed: closed, Density: len(c.report.Densities) - 1,
+			Quantity: name.term, Value: value.term, Closed: closed, Density: c.densityInForce(),
 			Given: c.hypotheses(false, name.term, closed), Steps: addNew(slices.Clone(steps), uses...),
 		})
 	}

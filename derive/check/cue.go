@@ -53,6 +53,7 @@ const (
 	cueBe     // does so for a new name
 	cueAnd    // joins two names
 	cueOr     // joins two alternatives
+	cueThat   // opens a clause
 	cueOf     // ends the description of a name
 
 	moods = cueLet | cueWhere | cueIf | cueThen
@@ -93,7 +94,7 @@ var cueWords = []struct {
 	{cueIndependent, `independent* iid i.i.d unabhängig* indépendant* independiente* 独立`},
 	{cueDependent, `dependent correlated abhängig* 従属 not_independent not_necessarily_independent conditionally_independent linearly_independent nicht_unabhängig 独立でな 独立では 独立とは 条件付き独立 不独立`},
 	{cueQualified, `not never given conditional* conditioned pairwise independent_of independent_variable* independent_increment* nicht paarweise`},
-	{cueFiller, `a an variable variables identically distributed mutually statistically stochastically stochastisch 互 い に 相`},
+	{cueFiller, `a an variable variables identically distributed the mutually statistically stochastically stochastisch 互 い に 相`},
 	{cueMean, `with_mean has_mean have_mean and_mean common_mean finite_mean unknown_mean with_expectation mit_erwartungswert com_média con_media`},
 	{cueVariance, `with_variance has_variance have_variance and_variance common_variance finite_variance known_variance unknown_variance
 		und_varianz e_variância y_varianza`},
@@ -122,6 +123,7 @@ var cueWords = []struct {
 	{cueBe, `be denote have follow eine ein un une una um uma を 为 是 服从`},
 	{cueAnd, `and und et y e と や 和`},
 	{cueOr, `or oder ou または 又は 或`},
+	{cueThat, `that`},
 	{cueOf, `of with in from following that which whose and to for on between の`},
 }
 

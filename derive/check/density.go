@@ -42,7 +42,7 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 		}
 		w.parameters = append(w.parameters, parameter)
 	}
-	c.unsettled = append(c.unsettled, w)
+	c.unsettled, c.declared = append(c.unsettled, w), w
 	c.report.Densities = append(c.report.Densities, Density{Step: f.steps[0], Name: name, Variable: variable, Parameters: w.parameters, Formula: formula})
 	if after != nil && (named || isWord(name) || ch.density) {
 		c.families[name] = []*law{w}
@@ -55,6 +55,20 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 	default:
 		c.setLaws(variable.Name(), []*law{w})
 	}
+}
+
+// densityInForce is the index of the last density declared, or −1 if its variable has since had another law.
+func (c *checker) densityInForce() int {
+	if w := c.declared; w != nil && w.subject == "" {
+		name := w.variable.Name()
+		if w.vector {
+			name += "_"
+		}
+		if laws := c.laws[name]; laws == nil || laws[0] != w {
+			return -1
+		}
+	}
+	return len(c.report.Densities) - 1
 }
 
 // supportOf is what the text says of a law's variable, or else what the library does.

@@ -97,11 +97,14 @@ func (c *checker) noteMoment(f *formula) {
 		return
 	}
 	said, s := f.before[len(f.before)-2].cue, f.statements[0]
-	if variables, _ := c.randomList(c.formulas[f.index-2]); len(variables) == 1 {
-		subject = variables[0]
+	if variables, before := c.randomList(c.formulas[f.index-2]); len(variables) == 1 {
+		// In "the square of X has mean 3" the mean is not that of X.
+		if _, length := description(slices.Backward(before)); length == len(before) || !before[len(before)-1-length].cue.has(cueOf) || before[len(before)-1-length].cue.has(cueThat) {
+			subject = variables[0]
+		}
 	}
 	value := s.sides[0].term
-	if subject == nil || !said.has(cueMean|cueVariance) || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) ||
+	if subject == nil || c.laws[nameOf(subject)] != nil && !c.laws[nameOf(subject)][0].guessed || !said.has(cueMean|cueVariance) || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) ||
 		value.Uses(expr.OpExpect, expr.OpApply, expr.OpOpaque) || subject.Op() == expr.OpIndex && value.Uses(expr.OpIndex) && !value.Has(subject.Arg(0).Name()) {
 		return
 	}

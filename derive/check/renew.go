@@ -84,6 +84,9 @@ func (c *checker) noteIntroduction(f *formula) {
 }
 
 func (c *checker) reintroduce(name string, from int) {
+	if w := c.declared; w != nil && slices.Contains(c.laws[name], w) && w.origin.life.section == c.formula.section && c.formula.index < w.from+listReach {
+		return // "let x be a variable with this density"
+	}
 	for _, meaning := range []string{name, name + "(", lawMark + name} {
 		c.renew(meaning, from)
 	}
