@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -71,6 +72,7 @@ func (c *checker) follow(s *statement) {
 			continue
 		}
 		l := &link{step: s.steps[i], relation: sign.Relation, sides: []*side{ch.last, right}, head: ch.head.term}
+		l.marked = len(sign.Note) == 1 && len(sign.Cites) == 0 && strings.Contains("?!+cCd", sign.Note)
 		for _, label := range sign.Cites {
 			l.cites = append(l.cites, c.labels[label])
 		}

@@ -63,6 +63,7 @@ type checker struct {
 
 	heads     map[[2]uint64]bool // the heads of each theorem's proof, by hash
 	postponed map[int]bool       // the steps that theorems state
+	cases     map[int]life       // the steps that are proved by a value that soon ends
 	sound     map[int]bool       // the steps that are known to support what rests on them
 }
 
@@ -85,6 +86,7 @@ func Document(doc *document.Document, opt Options) *Report {
 		families:    map[string][]*law{},
 		parameters:  map[string]bool{},
 		postponed:   map[int]bool{},
+		cases:       map[int]life{},
 		sound:       map[int]bool{},
 		seen:        map[string]bool{},
 	}

@@ -105,6 +105,11 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 		!ch.cues.has(cueLet) && first.Verdict == derive.Given && slices.ContainsFunc(name.term.Args(), func(arg *expr.Term) bool {
 		return arg.Op() == expr.OpSym && !c.random[arg.Name()]
 	})
+	for _, i := range steps {
+		if life, ok := c.cases[i]; ok && f.life.until == 0 {
+			f.life.until, f.defines = life.until, false
+		}
+	}
 	f.domain = c.domainOf(f)
 	c.remember(f)
 	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too

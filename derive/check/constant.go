@@ -9,14 +9,18 @@ import (
 )
 
 // freeConstant is the term of a side, such as the C of F(x) + C, that stands for any constant. It is nil if there is none.
-func (c *checker) freeConstant(side *expr.Term) *expr.Term {
+// After an antiderivative it may be any letter that is new.
+func (c *checker) freeConstant(l *link, side *expr.Term) *expr.Term {
 	terms := expr.Operands(expr.OpAdd, side)
-	last := terms[len(terms)-1]
-	if len(terms) == 1 || !isVariable(last) || occursIn(expr.Add(terms[:len(terms)-1]...), last) {
-		return nil
-	}
-	if last.Name() == latex.Constant || letterOf(last.Name()) == "C" && c.meanings(last) == nil && c.assumptions[nameOf(last)] == nil {
-		return last
+	for _, i := range []int{len(terms) - 1, 0} {
+		end := terms[i]
+		if len(terms) == 1 || !isVariable(end) || occursIn(expr.Add(slices.Delete(slices.Clone(terms), i, i+1)...), end) {
+			continue
+		}
+		isNew := l.head != nil && isIndefinite(l.head) && !occursIn(l.head, end) && end.Name() != l.head.Name() && i > 0
+		if end.Name() == latex.Constant || (isNew || letterOf(end.Name()) == "C") && c.meanings(end) == nil && c.assumptions[nameOf(end)] == nil {
+			return end
+		}
 	}
 	return nil
 }
@@ -32,7 +36,7 @@ func (c *checker) slopes(l *link, left, right *expr.Term) []*expr.Term {
 		return nil
 	}
 	x := expr.Sym(l.head.Name())
-	if !right.Has(x.Name()) || !expr.Eq(left, right).Uses(expr.OpBlank) && c.freeConstant(l.right()) == nil {
+	if !right.Has(x.Name()) || !expr.Eq(left, right).Uses(expr.OpBlank) && c.freeConstant(l, l.right()) == nil {
 		return nil
 	}
 	slopes := []*expr.Term{slope(left, x), slope(right, x)}
@@ -73,12 +77,12 @@ func slope(t, x *expr.Term) *expr.Term {
 // It is nil if l is not such a link.
 func (c *checker) levelOf(l *link) *expr.Term {
 	head := l.head
-	if head == nil || c.opt.Strict || !isEquality(l.relation) || l.isRow() || c.freeConstant(l.right()) == nil {
+	if head == nil || c.opt.Strict || !isEquality(l.relation) || l.isRow() || c.freeConstant(l, l.right()) == nil {
 		return nil
 	}
 	if head.Op() == expr.OpLog {
 		head = head.Arg(0)
-	} else if c.freeConstant(l.right()).Name() != latex.Constant {
+	} else if c.freeConstant(l, l.right()).Name() != latex.Constant {
 		return nil // outside a logarithm, C is as likely to be one number
 	}
 	if head.Op() != expr.OpApply {
@@ -89,12 +93,13 @@ func (c *checker) levelOf(l *link) *expr.Term {
 
 // poseLevel puts f = g + const as f(x) − f(x′) = g(x) − g(x′), for the arguments x of a function.
 // Those after its bar may be meant, as in a likelihood, but that only excuses the step if those before are in it.
-func poseLevel(t *trial, function *expr.Term) *trial {
+func (c *checker) poseLevel(t *trial, function *expr.Term) *trial {
 	both := expr.Eq(t.left, t.right)
 	in := func(args []*expr.Term) *trial {
 		posed, variables := *t, namesOfArguments(args)
 		posed.claim = expr.Eq(expr.Sub(t.left, primed(t.left, variables, both)), expr.Sub(t.right, primed(t.right, variables, both)))
 		posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
+		posed.doubtful = t.doubtful || c.hidesVariation(both, variables)
 		return &posed
 	}
 	before, after := barred(function)

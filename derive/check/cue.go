@@ -23,12 +23,16 @@ const (
 	cueDenial   // the formula is shown as false, or as true only in another sense
 	cueDensity
 	cueDiscrete
+	cueKernel // the formula is a density only up to a factor
 	cueIndependent
 	cueDependent
 	cueQualified // what the sentence says is denied, or holds only under a condition
+	cueGeneral   // what follows is not about the case before
 	cueFiller    // it adds nothing to the description of a random variable
 	cueMean      // the formula after the next word is the mean of a random variable
 	cueVariance  // or its variance
+	cueRate      // how a density is parameterised
+	cueScale
 	cueTheorem
 	cueProof
 	cueExample // it opens a part with letters of its own
@@ -68,13 +72,13 @@ var cueWords = []struct {
 	cue   cue
 	words string
 }{
-	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* hypothesis consider writing
+	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* hypothesis consider writing restrict
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
 		とお とし とする とします と置 と定め 定義 置き換 置換 仮定 令 设 設 记 定义`},
 	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},
 	{cueIf, `if when whenever case unless e.g wenn falls si se quando cuando lorsque caso
 		のとき の時 の場合 ならば 例えば 若 如果 当`},
-	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies
+	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies to_write can_write be_written be_rewritten
 		dann also folgt donc alors entonces então logo portanto temos
 		よって したがって 従って ゆえに 故に 则 所以 因此`},
 	{cueThen | cueGives, `gives yields ergibt liefert donne obtient da dá resulta obtenemos obtemos となる となり が得られ 得到 可得`},
@@ -87,17 +91,21 @@ var cueWords = []struct {
 		解く 解き 解い 方程式 両辺 満た 制約 条件 方程 求解 两边`},
 	{cueDenial, `false wrong incorrect* not_true mistake* erroneous* does_not_hold contradict* absurd falsch faux falso errado
 		modulo mod remainder あまり 余り in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to
-		ignor* dropping omitting discarding in_the_sense_of principal_value floating 近似 省く 省い 省き 無視 忽略
+		common_error to_the_nearest integer_division ignor* dropping omitting discarding in_the_sense_of principal_value floating 近似 省く 省い 省き 無視 忽略
 		誤り 間違 成り立たな 矛盾 错误 不成立`},
 	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
-	{cueDiscrete, `discret* diskret* 離散 离散`},
+	{cueDiscrete, `probability_mass pmf discret* diskret* 離散 离散`},
+	{cueKernel, `unnormali* un-normali* likelihood kernel 正規化されていない 尤度 似然`},
 	{cueIndependent, `independent* iid i.i.d unabhängig* indépendant* independiente* 独立`},
 	{cueDependent, `dependent correlated abhängig* 従属 not_independent not_necessarily_independent conditionally_independent linearly_independent nicht_unabhängig 独立でな 独立では 独立とは 条件付き独立 不独立`},
-	{cueQualified, `not never given conditional* conditioned pairwise independent_of independent_variable* independent_increment* nicht paarweise`},
+	{cueQualified, `not never cannot doesn don whether unless imply only_if かどうか 限ら 是否 不一定 given conditional* conditioned pairwise independent_of independent_variable* independent_increment* nicht paarweise`},
+	{cueGeneral, `in_general arbitrary otherwise without im_allgemeinen en_général en_general em_geral 一般`},
 	{cueFiller, `a an variable variables identically distributed the mutually statistically stochastically stochastisch 互 い に 相`},
 	{cueMean, `with_mean has_mean have_mean and_mean common_mean finite_mean unknown_mean with_expectation mit_erwartungswert com_média con_media`},
 	{cueVariance, `with_variance has_variance have_variance and_variance common_variance finite_variance known_variance unknown_variance
 		und_varianz e_variância y_varianza`},
+	{cueRate, `rate inverse_scale`},
+	{cueScale, `scale 尺度`},
 	{cueTheorem, `theorem proposition lemma corollary claim satz théorème teorema 定理 命題 補題 命题 引理`},
 	{cueProof, `proof beweis preuve démonstration demostración prova demonstração 証明 证明`},
 	{cueExample, `example exercise problem beispiel aufgabe exemple exercice ejemplo ejercicio exemplo exercício 例 問 演習 习题`},
@@ -154,6 +162,7 @@ type word struct {
 	cue    cue
 	spaced bool
 	stop   bool // it ends a sentence
+	asks   bool // that sentence is a question
 	gap    bool // it ends a paragraph too
 }
 
@@ -172,7 +181,7 @@ func wordsOf(text string) []word {
 		case r == '\n' && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n"):
 			words = append(words, word{stop: true, gap: true})
 		case strings.ContainsRune("。．！？", r), strings.ContainsRune(".!?", r) && (rest == "" || rest[0] <= ' ') && !isAbbreviation(text[:i]):
-			words = append(words, word{stop: true})
+			words = append(words, word{stop: true, asks: r == '?' || r == '？'})
 		case unicode.IsLetter(r):
 			words = append(words, word{cue: cueAt(text[i:], r), spaced: isSpaced(r)})
 			if isSpaced(r) {

@@ -100,8 +100,9 @@ func (c *checker) settleDensities() {
 			c.dropEarlierSupport(w)
 		}
 		w.support, w.unsettled = c.supportOf(w), false
-		stated := w.support != nil
+		stated, inherited := w.support != nil, false
 		for _, a := range c.inForce(name, true) {
+			inherited = inherited || a.support && isOrder(a.prop)
 			a.life.until, a.support = 0, true
 		}
 		d.Support = w.support
@@ -123,7 +124,7 @@ func (c *checker) settleDensities() {
 			c.adopt(w, stated)
 		}
 		if stated && w.named && w.subject == "" {
-			c.checkTotal(w, d)
+			c.checkTotal(w, d, inherited)
 		}
 	}
 	c.unsettled = nil
@@ -171,8 +172,9 @@ func (c *checker) adopt(w *law, stated bool) {
 	}
 }
 
-// checkTotal accuses a density that does not sum to one.
-func (c *checker) checkTotal(w *law, d *Density) {
+// checkTotal accuses a density that does not sum to one. If it may be only a piece or a kernel of one, or its range
+// is left over from another, it just gives no meaning to expectations.
+func (c *checker) checkTotal(w *law, d *Density, inherited bool) {
 	total, step := c.integral(w, w.density), c.step(d.Step)
 	if total == nil || step.Verdict != derive.Given || total.Op() == expr.OpIntegral && countsWith(w.density, w.variable.Name()) {
 		return
@@ -191,6 +193,10 @@ func (c *checker) checkTotal(w *law, d *Density) {
 		}
 	}
 	if result := refute.Search(claim, given, refute.Options{Lenient: true}); result.Outcome == refute.Differs && result.Witness.Undefined == "" {
+		ch := w.origin.side.chain
+		if w.unmeant = true; !ch.density && (inherited || !isWord(d.Name) && (w.parameters == nil || ch.cues.has(cueKernel) || ch.cues.has(cueDiscrete) && total.Op() == expr.OpIntegral)) {
+			return
+		}
 		step.Verdict, step.Witness = derive.Wrong, result.Witness
 		step.Message = "this density does not total 1; with its total as the left side, " + inUnicode(result.Witness)
 	}

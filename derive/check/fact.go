@@ -19,7 +19,8 @@ type fact struct {
 	steps []int // that it rests on
 	order int   // later facts have higher ones
 	life  life
-	form  int // which of a library density's rival forms it is, from 1
+	law   *law // from which it comes, if any
+	form  int  // which of a library density's rival forms it is, from 1
 
 	defines      bool // it gives a name its meaning, so derivatives and sums see through the name
 	doubtful     bool // it may excuse a step, but proves none

@@ -25,6 +25,7 @@ type link struct {
 	sides    []*side    // the two of the sign; for a row being solved, then those of the equation before
 	head     *expr.Term // the first side of its chain
 	cites    []*formula // whose labels stand over the sign
+	marked   bool       // a mark over the sign, such as ? or c, gives it another sense
 	premise  []int      // the steps of that equation
 
 	readings  []*reading // those tried that are about real numbers
@@ -286,6 +287,12 @@ func (c *checker) accept(l *link) {
 		right.term = edits(nil).parse(right, l.best.doubts[1]) // the proof shows what was meant
 		right.settled = true
 	}
+	for _, f := range l.best.facts {
+		if f.life.until != 0 && isClosed(f.value) && isVariable(f.pattern) && f.side != nil && f.side.chain.cues.has(cueIf) {
+			c.cases[l.step] = f.life
+		}
+	}
+	c.settleForm(l)
 	l.readings = []*reading{l.best}
 	c.watch(l)
 }

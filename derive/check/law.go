@@ -8,6 +8,7 @@ import (
 	"github.com/ergo/ergo/derive/library"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
+	"github.com/ergo/ergo/expr/refute"
 )
 
 // A law is the distribution of a variable.
@@ -19,6 +20,8 @@ type law struct {
 	support    []*expr.Term
 	ranges     []*expr.Term // of the parameters
 	steps      []int
+	title      cue  // of the library's name for that form
+	unmeant    bool // the text shows that it means another form, or that this is no density
 	form       int  // its place among the rival forms, from 1
 	from       int  // the formula that gives it
 	guessed    bool // it is one of the library's, and the text does not give it
@@ -45,7 +48,7 @@ func libraryLaws(name string) []*law {
 	}
 	var laws []*law
 	for i, form := range d.Forms {
-		w := &law{form: i + 1, variable: latex.MustParse(form.Variable), density: latex.MustParse(form.Formula), guessed: true}
+		w := &law{form: i + 1, variable: latex.MustParse(form.Variable), density: latex.MustParse(form.Formula), guessed: true, title: cuesOf(form.Title)}
 		for _, parameter := range form.Parameters {
 			w.parameters = append(w.parameters, latex.MustParse(parameter))
 		}
@@ -103,7 +106,9 @@ func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Te
 		with["K"] = c.lengthOf(variable, parameters)
 	}
 	subst := func(props []*expr.Term) []*expr.Term { return expr.Conjuncts(expr.Subst(expr.And(props...), with)) }
-	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form}
+	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form, title: form.title}
+	// The σ² of N(μ, σ²) is no standard deviation, and no precision.
+	w.unmeant = form.form > 1 && slices.ContainsFunc(parameters, func(p *expr.Term) bool { return p.Op() == expr.OpPow && p.Arg(1).IsInt(2) })
 	if w.vector {
 		w.variable = expr.Sym(familyOf(variable))
 	}
@@ -190,6 +195,7 @@ func (c *checker) distribute(ch *chain, right *side) {
 	if laws == nil || ch.cues.has(cueDiscrete) && !laws[0].vector && !extentOf(laws[0].variable, laws[0].support).whole {
 		if c.laws[nameOf(variable)] != nil {
 			c.renew(lawMark+nameOf(variable), c.formula.index)
+			c.renew(nameOf(variable), c.formula.opening)
 		}
 		delete(c.laws, nameOf(variable))
 		return
@@ -200,6 +206,13 @@ func (c *checker) distribute(ch *chain, right *side) {
 	}
 	if old := c.laws[name]; old != nil && (old[0].density.Equal(laws[0].density) || ch.next != nil && ch.next.Link != nil) {
 		return // said again, or the premise of a general rule
+	} else if old != nil {
+		c.renew(name, c.formula.opening) // the old support goes too
+	}
+	if said := ch.formula.sentence() & (cueRate | cueScale); slices.ContainsFunc(laws, func(w *law) bool { return w.title.has(said) }) {
+		for _, w := range laws {
+			w.unmeant = !w.title.has(said)
+		}
 	}
 	c.setLaws(name, laws)
 	for _, prop := range slices.Concat(laws[0].ranges, laws[0].support) {
@@ -218,6 +231,34 @@ func (c *checker) distribute(ch *chain, right *side) {
 				return expr.Unquantified(other).Op() == expr.OpInteger && slices.Contains(namesIn(other), subjects[0])
 			})
 			c.assume([]*expr.Term{prop}, subjects, assumption{life: c.lifeOf(ch.statement, false), doubtful: isEnd}, false)
+		}
+	}
+}
+
+// settleForm rules out the rival forms of a law in which a proved step fails, so that later steps keep to one parameterisation.
+func (c *checker) settleForm(l *link) {
+	i := slices.IndexFunc(l.best.facts, func(f *fact) bool { return f.law != nil && f.law.guessed })
+	if i < 0 || l.best.screen != refute.Agrees {
+		return
+	}
+	used := l.best.facts[i].law
+	if !slices.Contains(c.laws[nameOf(used.variable)], used) {
+		return
+	}
+	for _, rival := range c.laws[nameOf(used.variable)] {
+		if rival == used || rival.unmeant {
+			continue
+		}
+		r := &reading{doubts: l.best.doubts, facts: slices.Clone(l.best.facts), extra: l.best.extra}
+		for i, f := range r.facts {
+			for _, other := range c.meanings(f.pattern) {
+				if f.law == used && other.law == rival {
+					r.facts[i] = other
+				}
+			}
+		}
+		if t := c.pose(l, r, nil); t != nil {
+			rival.unmeant = screen(t) == refute.Differs
 		}
 	}
 }

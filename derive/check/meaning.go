@@ -167,7 +167,10 @@ func (c *checker) expectations(t *expr.Term) []*fact {
 			continue
 		}
 		if value := c.integral(w, expr.Mul(body, w.density)); value != nil {
-			facts = append(facts, w.fact(t, value))
+			f := w.fact(t, value)
+			// With a parameter that has a law of its own, this is only the conditional expectation.
+			f.doubtful = f.doubtful || slices.ContainsFunc(namesIn(w.parameters...), func(name string) bool { return c.laws[name] != nil && c.laws[name][0].guessed })
+			facts = append(facts, f)
 		}
 	}
 	return facts
@@ -222,7 +225,7 @@ func isWhole(t *expr.Term) bool {
 }
 
 func (w *law) fact(pattern, value *expr.Term) *fact {
-	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed, form: w.form}
+	f := &fact{pattern: pattern, value: value, steps: w.steps, guessed: w.guessed, law: w, form: w.form, doubtful: w.unmeant}
 	if pattern.Op() == expr.OpApply && w.guessed {
 		f.given = slices.DeleteFunc(slices.Clone(w.ranges), func(prop *expr.Term) bool {
 			return !slices.ContainsFunc(expr.Unquantified(prop).Args(), isVariable) || expr.Unquantified(prop).Op() == expr.OpLe

@@ -11,7 +11,7 @@ import (
 
 // mayBeMisread reports whether the notation of a link has a common meaning that ergo does not model.
 func (c *checker) mayBeMisread(l *link, r *reading) bool {
-	return c.hasUnmodelledName(r) || l.changesDifferential() || c.hasLooseConstant(l) ||
+	return l.marked || c.hasUnmodelledName(r) || l.changesDifferential() || c.hasLooseConstant(l) ||
 		slices.ContainsFunc(l.sides[:2], l.hasOtherMeaning) || holdsInOtherUnits(l, r) || l.isPercentage(r)
 }
 
@@ -24,14 +24,22 @@ func (c *checker) hasUnmodelledName(r *reading) bool {
 			return true
 		}
 	}
+	return c.hasImaginaryUnit(r.claim)
+}
+
+func (c *checker) hasImaginaryUnit(t *expr.Term) bool {
+	if !t.Has("i") && !t.Has(`\mathrm{i}`) {
+		return false
+	}
+	atoms := atomsIn(t)
 	return slices.Contains(atoms, "i") && !c.numbers["i"] && c.assumptions["i"] == nil || slices.Contains(atoms, `\mathrm{i}`)
 }
 
 // hasLooseConstant reports whether the constant of "… + C" may stand for other terms on each side, and nothing tells in what it is constant.
 func (c *checker) hasLooseConstant(l *link) bool {
-	constant := c.freeConstant(l.right())
+	constant := c.freeConstant(l, l.right())
 	return constant != nil && c.levelOf(l) == nil && c.slopes(l, l.left(), l.right()) == nil &&
-		(c.freeConstant(l.left()) != nil || !occursIn(l.left(), constant))
+		(c.freeConstant(l, l.left()) != nil || !occursIn(l.left(), constant))
 }
 
 // hasOtherMeaning finds a side that may have decimal commas, √−1, a bracket that is a function as in [2.7],

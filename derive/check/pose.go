@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
@@ -71,13 +72,18 @@ func (c *checker) pose(l *link, r *reading, e edits) *trial {
 		return nil
 	}
 	if function := c.levelOf(l); function != nil {
-		t = poseLevel(t, function)
+		t = c.poseLevel(t, function)
 	}
 	t.anyReal = c.anyReal(t)
+	t.doubtful = t.doubtful || l.sides[1].formula.cues.has(cueMatrix) && multipliesCapitals(t.claim)
 	t.lenient = favourable(t.lenient, t.claim, t.anyReal...)
-	// The laws of roots, logarithms and order are not those of complex numbers.
-	t.doubtful = t.doubtful || c.hasKind(t.claim, cueComplex) && t.claim.Uses(expr.OpAbs, expr.OpSqrt, expr.OpLog, expr.OpLt, expr.OpLe)
+	t.doubtful = t.doubtful || slices.ContainsFunc(slices.Collect(t.claim.All()), c.isComplexBranch)
 	return t
+}
+
+// isComplexBranch reports whether t is a modulus, a root, a logarithm or an order of what may be complex. Their laws are then others.
+func (c *checker) isComplexBranch(t *expr.Term) bool {
+	return (t.Op() == expr.OpAbs || t.Op() == expr.OpSqrt || t.Op() == expr.OpLog || isOrder(t)) && (c.hasKind(t, cueComplex) || c.hasImaginaryUnit(t))
 }
 
 // usable writes out a reading's facts in hypotheses, and keeps those that are then about real numbers.
@@ -111,6 +117,9 @@ func (c *checker) hidesDependence(t *expr.Term) bool {
 		if len(bound) > 0 && isVariable(t) && isFreeName(t, bound) {
 			hides = hides || c.kinds[nameOf(t)].has(cueFunction) || overlap(without(c.dependencies(t, 3), namesIn(t)), bound)
 		}
+		if len(bound) > 0 && isName(t) && isFreeName(t, bound) {
+			hides = hides || overlap(c.tiesOf(t), bound)
+		}
 		return !hides && t.Op() != expr.OpIndex
 	}
 	if t.Uses(binders...) || t.Uses(expr.OpDeriv) {
@@ -119,11 +128,44 @@ func (c *checker) hidesDependence(t *expr.Term) bool {
 	return hides
 }
 
+// hidesVariation reports whether t, whose variables are compared at two points, has another name that is given in terms of them.
+func (c *checker) hidesVariation(t *expr.Term, variables []string) (hides bool) {
+	walk(t, nil, func(t *expr.Term, bound []string) bool {
+		if isFreeName(t, bound) && !slices.Contains(variables, nameOf(t)) {
+			ties := c.tiesOf(t)
+			if t.Op() == expr.OpSym {
+				ties = c.dependencies(t, 1)
+			}
+			isData := slices.ContainsFunc(ties, func(name string) bool { return c.random[name] && !slices.Contains(variables, name) })
+			hides = hides || overlap(ties, variables) && !isData
+		}
+		return !hides
+	})
+	return hides
+}
+
+// tiesOf lists what a name depends on by its spelling: θ for p_θ(x), and the xᵢ for x̄.
+func (c *checker) tiesOf(t *expr.Term) []string {
+	if _, label, ok := strings.Cut(t.Name(), "_"); ok && t.Op() == expr.OpApply && !isStatistic(t) {
+		if label = strings.Trim(label, "{}"); !slices.Contains(namesIn(t.Args()...), label) {
+			return []string{label}
+		}
+	}
+	if t.Op() == expr.OpSym && strings.HasPrefix(t.Name(), `\bar{`) && c.lengths[letterOf(t.Name())] != nil {
+		return []string{letterOf(t.Name()) + "_"}
+	}
+	return nil
+}
+
 // withoutData leaves out of a function of a parameter the observations, which a model such as
-// yᵢ = μ + εᵢ ties to the parameter through random errors. They stay fixed when it varies.
+// yᵢ = μ + εᵢ ties to the parameter by adding random errors. They stay fixed when it varies.
 func (c *checker) withoutData(body, parameter *expr.Term) *expr.Term {
 	return expr.Rewrite(body, func(t *expr.Term) *expr.Term {
-		if t.Op() == expr.OpIndex && occursIn(body, parameter) && slices.ContainsFunc(c.dependencies(t, 1), func(name string) bool { return c.random[name] }) {
+		if t.Op() != expr.OpIndex || isAccented(t.Name()) || !occursIn(body, parameter) {
+			return t
+		}
+		if f := c.latest(t); f != nil && f.defines && f.value.Op() == expr.OpAdd &&
+			slices.ContainsFunc(f.value.Args(), func(term *expr.Term) bool { return isVariable(term) && c.random[nameOf(term)] }) {
 			return expr.Zero
 		}
 		return t
@@ -141,4 +183,16 @@ func (c *checker) dependencies(variable *expr.Term, depth int) []string {
 		names = addNew(addNew(names, nameOf(v)), c.dependencies(v, depth-1)...)
 	}
 	return names
+}
+
+// multipliesCapitals reports whether t has a product such as AB, which in a sentence about matrices need not be BA.
+func multipliesCapitals(t *expr.Term) bool {
+	for part := range t.All() {
+		if part.Op() == expr.OpMul && len(slices.DeleteFunc(slices.Clone(part.Args()), func(factor *expr.Term) bool {
+			return factor.Op() != expr.OpSym || !isCapital(factor.Name())
+		})) > 1 {
+			return true
+		}
+	}
+	return false
 }

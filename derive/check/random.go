@@ -10,8 +10,18 @@ import (
 
 // An independence is a group of random variables that the text calls independent. So are the members of a family in it.
 type independence struct {
-	names []string
-	life  life
+	variables []*expr.Term
+	life      life
+}
+
+// isAmong reports whether v is one of a group, and has not since been defined by others. X₁ does not stand for X₂, as Xᵢ does.
+func (c *checker) isAmong(v *expr.Term, group independence) bool {
+	if f := c.latest(v); f != nil && f.defines && f.life.from > group.life.from {
+		return false
+	}
+	return slices.ContainsFunc(group.variables, func(listed *expr.Term) bool {
+		return listed.Equal(v) || nameOf(listed) == nameOf(v) && !isClosed(expr.Add(listed.Args()...))
+	})
 }
 
 // describing are the cues of the words in "be mutually independent random variables".
@@ -44,8 +54,8 @@ func description(words iter.Seq2[int, word]) (said cue, length int) {
 	return said, length
 }
 
-// isQualified reports whether the sentence around f denies or restricts what it says.
-func (f *formula) isQualified() bool {
+// sentence gathers the cues of the sentence around f, as far as the next formula.
+func (f *formula) sentence() cue {
 	said := f.cues
 	for _, w := range f.after {
 		if w.stop {
@@ -53,7 +63,12 @@ func (f *formula) isQualified() bool {
 		}
 		said |= w.cue
 	}
-	return said.has(cueQualified | cueDependent | cueDenial)
+	return said
+}
+
+// isQualified reports whether the sentence around f denies or restricts what it says.
+func (f *formula) isQualified() bool {
+	return f.sentence().has(cueQualified | cueDependent | cueDenial)
 }
 
 // noteIndependence reads "X and Y are independent", "independent random variables X and Y" and "i.i.d." over a tilde.
@@ -66,7 +81,8 @@ func (c *checker) noteIndependence(f *formula) {
 	}
 	// Variables that are introduced afresh are not independent unless that is said again.
 	c.independent = slices.DeleteFunc(c.independent, func(group independence) bool {
-		return group.life.section != f.section || f.cues.has(cueDependent) || (f.cues.has(cueLet|cueIf) || f.isQualified()) && overlap(group.names, names)
+		return group.life.section != f.section || slices.ContainsFunc(f.before, func(w word) bool { return w.cue.has(cueGeneral) }) ||
+			f.cues.has(cueDependent) || (f.cues.has(cueLet|cueIf) || f.isQualified()) && overlap(namesIn(group.variables...), names)
 	})
 	if len(names) == 0 || len(f.statements) == 0 || f.isQualified() {
 		return
@@ -80,8 +96,8 @@ func (c *checker) noteIndependence(f *formula) {
 		said |= cuesOf(s.Signs[0].Note)
 	}
 	if said.has(cueIndependent) {
-		group := independence{names, life{section: f.section, from: f.index}}
-		if f.cues.has(cueIf) && !f.states {
+		group := independence{variables, life{section: f.section, from: f.index}}
+		if f.sentence().has(cueIf) && !f.states {
 			group.life.until = f.horizon
 		}
 		c.independent = appendBounded(c.independent, group)
@@ -125,13 +141,12 @@ func (c *checker) noteMoment(f *formula) {
 // areIndependent reports whether terms have no random variable in common, and all of those are in one independent group.
 // Each member of a family must have a number for its subscript, or else the index given.
 func (c *checker) areIndependent(index string, terms ...*expr.Term) bool {
-	var names []string
 	var variables []*expr.Term
 	for _, t := range terms {
 		var own []*expr.Term
 		for part := range t.All() {
 			if isVariable(part) && c.mayBeRandom(part) {
-				names, own = append(names, nameOf(part)), append(own, part)
+				own = append(own, part)
 			}
 		}
 		if slices.ContainsFunc(own, func(v *expr.Term) bool {
@@ -142,8 +157,8 @@ func (c *checker) areIndependent(index string, terms ...*expr.Term) bool {
 		}
 		variables = append(variables, own...)
 	}
-	return names != nil && slices.ContainsFunc(c.independent, func(group independence) bool {
-		return !c.expired(group.life) && len(without(names, group.names)) == 0
+	return variables != nil && slices.ContainsFunc(c.independent, func(group independence) bool {
+		return !c.expired(group.life) && !slices.ContainsFunc(variables, func(v *expr.Term) bool { return !c.isAmong(v, group) })
 	})
 }
 

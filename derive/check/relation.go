@@ -10,6 +10,13 @@ import (
 
 // poseProportion puts f ∝ g as f(x) g(x′) = f(x′) g(x), for the variables x in which it is meant.
 func (c *checker) poseProportion(l *link, t *trial) *trial {
+	// Between logarithms, ∝ is often written for "equal but for an added constant".
+	if l.head != nil && l.head.Op() == expr.OpLog && l.head.Arg(0).Op() == expr.OpApply {
+		if level := c.poseLevel(t, l.head.Arg(0)); level.claim != nil && (screen(level) == refute.Agrees || l.left() != l.head) {
+			level.doubtful = level.doubtful || c.opt.Strict
+			return level
+		}
+	}
 	var first *trial
 	both := expr.Eq(t.left, t.right)
 	for _, variables := range c.variablesOfProportion(l, t) {
@@ -19,6 +26,7 @@ func (c *checker) poseProportion(l *link, t *trial) *trial {
 		posed := *t
 		posed.claim = expr.Eq(expr.Mul(t.left, primed(t.right, variables, both)), expr.Mul(primed(t.left, variables, both), t.right))
 		posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
+		posed.doubtful = t.doubtful || c.hidesVariation(both, variables)
 		if screen(&posed) == refute.Agrees {
 			return &posed
 		}

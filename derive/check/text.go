@@ -207,6 +207,9 @@ func (t *text) readCues() {
 			after = after[1:]
 		}
 		for j, w := range after {
+			if w.asks && j == 0 {
+				f.cues |= cueDenial
+			}
 			if w.stop || j > 8 {
 				break
 			}

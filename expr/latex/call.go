@@ -67,7 +67,7 @@ func (p *parser) guessCall(n name, opener string, inside []token) bool {
 	switch {
 	case opener != "(":
 		usual = among(n.letter, "E", "H", "P")
-	case lone && among(n.letter, "f", "g", "h", "p", "q", "F", "G", "P"):
+	case lone && among(n.letter, "f", "g", "h", "p", "q", "F", "G", "P", `\sigma`):
 		return true
 	case among(n.letter, "f", "g", "h", "E", "F", "G", "P", `\Phi`, `\chi`, `\ell`, `\zeta`, `\mathbb{P}`), strings.HasPrefix(n.letter, `\mathcal`):
 		usual = true

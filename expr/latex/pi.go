@@ -25,7 +25,8 @@ func EnvOf(texs ...string) Env {
 	return Env{}
 }
 
-// isCircleConstant reports whether the π at position start is that of 2π. The π of 2π(1 − π) is not.
+// isCircleConstant reports whether the π at position start is that of 2π. The π of 2π(1 − π), 1 − 2π or 2π − 1 is not.
 func (p *parser) isCircleConstant(start int) bool {
-	return start > 0 && p.tokens[start-1].text == "2" && p.peek().text != "(" && !slices.Contains(p.bound, `\pi`)
+	return start > 0 && p.tokens[start-1].text == "2" && !among(p.peek().text, "(", "+", "-") &&
+		(start == 1 || !among(p.tokens[start-2].text, "+", "-")) && !slices.Contains(p.bound, `\pi`)
 }
