@@ -157,7 +157,7 @@ func (c *checker) begin(ch *chain, l *link, last bool) {
 	switch {
 	case !fresh && !setting && c.examine(l):
 		c.accept(l)
-		if !isQuantity(head) && slices.ContainsFunc(slices.Concat(l.best.facts, l.best.extra), func(f *fact) bool { return f.supposed }) && c.premisesOf(ch, l) != nil {
+		if !isQuantity(head) && l.restsOnSupposition() && c.premisesOf(ch, l) != nil {
 			c.step(l.step).Role, ch.solved = Solves, true
 		}
 	case isEquality(l.relation) && !setting && c.solve(ch, l):
@@ -234,6 +234,8 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		return supposed
 	case last && isName(head) && occursIn(l.right(), head) && c.latest(head) == nil:
 		return supposed // an update, or a fixed point: m = βm + g
+	case c.isVariant(ch, l, last):
+		return supposed
 	case isVariable(head):
 		if cues.has(cueLet|cueWhere) || l.right().Size() < 5 {
 			return supposed
@@ -249,10 +251,6 @@ func (c *checker) evidenceOfFirst(ch *chain, l *link, last bool) evidence {
 		}
 		if f != nil && f.side != nil && !c.step(f.steps[len(f.steps)-1]).Holds() && (!ch.formula.display || min(f.value.Size(), l.right().Size()) < 5) {
 			return supposed // two cases, or two examples
-		}
-		if f != nil && len(f.steps) == 1 && c.step(f.steps[0]).Role == Defines && f.pattern.Equal(head) && last &&
-			!cues.has(cueThen|cueIdentity) && slices.ContainsFunc(ch.formula.before, func(w word) bool { return !w.stop }) {
-			return supposed // a second definition
 		}
 		if cues.has(cueLet|cueWhere) || f != nil && f.life.section != ch.formula.section && (f.defines || c.lawless(head)) {
 			return mendable

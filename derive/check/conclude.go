@@ -110,6 +110,9 @@ func (c *checker) bind(ch *chain, name, value *side, steps []int) {
 			f.life.until, f.defines = life.until, false
 		}
 	}
+	for _, old := range c.stated(name.term) {
+		old.doubtful = old.doubtful || isVariable(name.term) && isClosed(f.value) && isClosed(old.value) && old.life.until != 0 && first.Verdict == derive.Given // the case before
+	}
 	f.domain = c.domainOf(f)
 	c.remember(f)
 	if name.term.Op() == expr.OpPow && isClosed(value.term) && isQuantity(name.term) { // σ² = 1 fixes σ too

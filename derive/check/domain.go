@@ -37,12 +37,19 @@ func needs(t *expr.Term, facts []*fact) []*expr.Term {
 
 // atEnds turns what is needed of the variable of a binder into what is needed of its limits.
 func atEnds(binder *expr.Term, props []*expr.Term) (outside []*expr.Term) {
+	var ends []*expr.Term
+	if hasRange(binder) {
+		ends = binder.Args()[1:3]
+	} else if binder.Op() == expr.OpLimit {
+		ends = binder.Args()[1:2]
+	}
 	for _, prop := range props {
 		if !prop.Has(binder.Name()) {
 			outside = append(outside, prop)
-		} else if hasRange(binder) && isOrder(prop) {
-			weak := expr.Le(prop.Arg(0), prop.Arg(1))
-			outside = append(outside, weak.With(binder.Name(), binder.Arg(1)), weak.With(binder.Name(), binder.Arg(2)))
+		} else if isOrder(prop) {
+			for _, end := range ends {
+				outside = append(outside, expr.Le(prop.Arg(0), prop.Arg(1)).With(binder.Name(), end))
+			}
 		}
 	}
 	return outside

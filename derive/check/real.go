@@ -159,7 +159,7 @@ func (c *checker) randomIn(t *expr.Term, averaged []string) []*expr.Term {
 	for _, v := range variablesIn(expr.Call(expr.OpList, inside...)) {
 		name := nameOf(v)
 		ties := append(c.dependencies(v, 3), name)
-		isRandom := strings.HasPrefix(name, `\hat{`) && averaged == nil || (!shown || isCapital(name)) && slices.ContainsFunc(ties, func(name string) bool { return c.random[name] })
+		isRandom := (strings.HasPrefix(name, `\hat{`) || isAccented(name) && isCapital(name)) && averaged == nil || (!shown || isCapital(name)) && slices.ContainsFunc(ties, func(name string) bool { return c.random[name] })
 		isConstant := c.numbers[name] || (slices.Contains(outside, name) || c.isParameter(name)) && (shown || averaged == nil)
 		if overlap(ties, averaged) || isRandom || !isConstant {
 			props = append(props, expr.Call(expr.OpRandom, v))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/refute"
 )
@@ -27,9 +28,12 @@ func (c *checker) isRenewed(l life, names ...string) bool {
 // topics lists the names and the laws that give t its meaning.
 func (c *checker) topics(t *expr.Term) []string {
 	names := namesIn(t)
-	for i, name := range names {
-		if strings.HasSuffix(name, "(") {
-			names[i] = strings.ReplaceAll(name, "'", "") // f′ goes with f
+	for _, name := range names {
+		names = addNew(names, strings.ReplaceAll(name, "'", "")) // f′ goes with f
+	}
+	for part := range t.All() {
+		if part.Op() == expr.OpApply && isProbability(part.Name()) {
+			names = addNew(names, part.String())
 		}
 	}
 	return append(names, c.lawsIn(t)...)
@@ -107,6 +111,8 @@ func (c *checker) supersede(ch *chain, l *link) {
 		if (old.pattern.Equal(head) || isGeneral(head)) && (rival || old.life.section != ch.formula.section && !r.claim.Uses(expr.OpApply)) {
 			if old.doubtful = true; old.defines && isGeneral(head) && !isVariable(head) {
 				c.renew(nameOf(head), c.formula.index)
+			} else if old.defines && head.Op() == expr.OpApply {
+				c.renew(head.String(), c.formula.index)
 			}
 		}
 	}
@@ -115,4 +121,17 @@ func (c *checker) supersede(ch *chain, l *link) {
 // lawless reports whether no distribution in force determines a quantity.
 func (c *checker) lawless(quantity *expr.Term) bool {
 	return !slices.ContainsFunc(c.lawsIn(quantity), func(law string) bool { return c.laws[strings.TrimPrefix(law, lawMark)] != nil })
+}
+
+// isVariant reports whether l may give its quantity a second value, as another example or another definition does.
+// A long formula that comes again with a small change is likelier a slip.
+func (c *checker) isVariant(ch *chain, l *link, last bool) bool {
+	const long = 40
+	f := c.latest(l.left())
+	if f == nil || f.side == nil || f.side.formula == ch.formula || !f.pattern.Equal(l.left()) || !c.lawless(l.left()) ||
+		c.step(f.steps[0]).Verdict != derive.Given || ch.cues.has(cueIdentity) || l.right().Size() > long {
+		return false
+	}
+	isApart := slices.ContainsFunc(ch.formula.before, func(w word) bool { return !w.gap })
+	return f.life.section != ch.formula.section || isApart && (isClosed(f.value) && isClosed(l.right()) || last && len(f.steps) == 1 && !ch.cues.has(cueThen))
 }

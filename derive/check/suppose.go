@@ -45,6 +45,13 @@ func (c *checker) suppose(s *statement) bool {
 		}
 	}
 	if prop != nil && !prop.Uses(expr.OpApply, expr.OpOpaque, expr.OpExpect) && !isClosed(prop) && !s.cues.has(cueDenial) {
+		if f := s.formula; f.index > 1 && len(f.before) == 1 && f.before[0].cue.has(cueFor|cueIf) { // f(x) = x² for x > 0
+			for _, before := range c.formulas[f.index-2].facts {
+				if overlap(before.variables, subjects) {
+					before.domain = slices.Concat(before.domain, expr.Conjuncts(tidy(prop)))
+				}
+			}
+		}
 		brief := s.cues.has(cueIf) && !s.cues.has(cueIdentity) || asserted
 		c.assume(expr.Conjuncts(tidy(prop)), subjects, assumption{life: c.lifeOf(s, brief), doubtful: asserted}, !isInequality(s.relation()) && !brief)
 	}

@@ -62,7 +62,7 @@ func (c *checker) closeProof() {
 	for _, l := range c.claims {
 		last := c.latest(l.left())
 		switch {
-		case c.examine(l) && c.isDerivedValue(last):
+		case c.examine(l) && c.isDerivedValue(last) && !l.restsOnSupposition() && !c.isRedefined(l, last):
 			c.accept(l)
 		case l.best != nil || l.agreeing() != nil:
 			c.step(l.step).Message = "the statement of a theorem; it agrees with the end of its proof, which is not proved"
@@ -71,6 +71,16 @@ func (c *checker) closeProof() {
 		}
 	}
 	c.claims = nil
+}
+
+// isRedefined reports whether the last value in the proof of l only replaces a definition, as "assume S(n) = …" does.
+func (c *checker) isRedefined(l *link, last *fact) bool {
+	return last != nil && len(last.steps) == 1 && c.step(last.steps[0]).Role == Defines && c.renewed[nameOf(l.left())] > l.sides[0].formula.index
+}
+
+// restsOnSupposition reports whether the proof of l uses an equation that is only supposed, as the hypothesis of an induction is.
+func (l *link) restsOnSupposition() bool {
+	return slices.ContainsFunc(slices.Concat(l.best.facts, l.best.extra), func(f *fact) bool { return f.supposed })
 }
 
 // isDerivedValue reports whether the last value in a proof was reached by a proved step,
