@@ -34,6 +34,7 @@ type checker struct {
 
 	formula *formula // being checked
 	clock   int
+	general int // the last formula after "in general" or "otherwise", which ends the cases before it
 
 	facts       map[key][]*fact
 	mentions    map[string][]*fact // the facts whose values have the name

@@ -21,17 +21,19 @@ const (
 	cueIdentity // that calculation holds for all values
 	cueSolve    // an equation is being solved
 	cueDenial   // the formula is shown as false, or as true only in another sense
+	cueTacit    // it rests on a constraint that is given only in words
 	cueDensity
 	cueDiscrete
 	cueKernel // the formula is a density only up to a factor
 	cueIndependent
 	cueDependent
 	cueQualified // what the sentence says is denied, or holds only under a condition
-	cueGeneral   // what follows is not about the case before
-	cueFiller    // it adds nothing to the description of a random variable
-	cueMean      // the formula after the next word is the mean of a random variable
-	cueVariance  // or its variance
-	cueRate      // how a density is parameterised
+	cueNot
+	cueGeneral  // what follows is not about the case before
+	cueFiller   // it adds nothing to the description of a random variable
+	cueMean     // the formula after the next word is the mean of a random variable
+	cueVariance // or its variance
+	cueRate     // how a density is parameterised
 	cueScale
 	cueTheorem
 	cueProof
@@ -93,14 +95,16 @@ var cueWords = []struct {
 		modulo mod remainder あまり 余り in_binary boolean in_base first_order second_order first-order second-order truncat* approximat* neglect* up_to
 		common_error to_the_nearest integer_division ignor* dropping omitting discarding in_the_sense_of principal_value floating 近似 省く 省い 省き 無視 忽略
 		誤り 間違 成り立たな 矛盾 错误 不成立`},
+	{cueTacit, `centred centered standardi* sum_to sums_to add_up_to adds_up_to indicator* by_symmetry identically_distributed orthogonal orthonormal`},
 	{cueDensity, `densit* distribution* probability_mass pdf pmf dichte verteilung densidad* distribuição 密度 分布`},
 	{cueDiscrete, `probability_mass pmf discret* diskret* 離散 离散`},
 	{cueKernel, `unnormali* un-normali* likelihood kernel 正規化されていない 尤度 似然`},
 	{cueIndependent, `independent* iid i.i.d unabhängig* indépendant* independiente* 独立`},
 	{cueDependent, `dependent correlated abhängig* 従属 not_independent not_necessarily_independent conditionally_independent linearly_independent nicht_unabhängig 独立でな 独立では 独立とは 条件付き独立 不独立`},
-	{cueQualified, `not never cannot doesn don whether unless imply only_if かどうか 限ら 是否 不一定 given conditional* conditioned pairwise independent_of independent_variable* independent_increment* nicht paarweise`},
-	{cueGeneral, `in_general arbitrary otherwise without im_allgemeinen en_général en_general em_geral 一般`},
-	{cueFiller, `a an variable variables identically distributed the mutually statistically stochastically stochastisch 互 い に 相`},
+	{cueQualified | cueNot, `not never cannot doesn don whether かどうか 限ら 是否 不一定 nicht`},
+	{cueQualified, `unless imply only_if given conditional* conditioned pairwise independent_of independent_variable* independent_increment* paarweise`},
+	{cueGeneral, `in_general arbitrary otherwise im_allgemeinen en_général en_general em_geral 一般`},
+	{cueFiller, `identically_distributed a an number numbers variable variables identically distributed the mutually statistically stochastically stochastisch 互 い に 相`},
 	{cueMean, `with_mean has_mean have_mean and_mean common_mean finite_mean unknown_mean with_expectation mit_erwartungswert com_média con_media`},
 	{cueVariance, `with_variance has_variance have_variance and_variance common_variance finite_variance known_variance unknown_variance
 		und_varianz e_variância y_varianza`},
@@ -113,12 +117,12 @@ var cueWords = []struct {
 	{cueReal, `real reals reelle* réel* reais 実数 实数`},
 	{cueConstant, `scalar* constant constants konstante* 定数 常数`},
 	{cueSpecial, `small tiny large even odd prime multiple gerade* ungerade* pair impair 偶数 奇数 素数`},
-	{cueInteger, `integer* whole ganze entier* entero* inteiro* 整数`},
+	{cueInteger, `integer* whole_number* ganze entier* entero* inteiro* 整数`},
 	{cueNatural, `natural_number* natürliche* 自然数`},
 	{cuePositive, `positiv* positif* 正の 正整数 正数`},
-	{cueNegative, `negativ* négatif* 負の 负数`},
+	{cueNegative, `negativ* négatif* 負の数 負の実 負の整 負の定 负数`},
 	{cueNonnegative, `nonnegative non-negative nichtnegativ* 非負 非负`},
-	{cueMatrix, `matrix matrices matriz* vector* vektor* vecteur* vetor* operator operators quaternion*
+	{cueMatrix, `positive_definite positive_semi* positive-definite matrix matrices matriz* vector* vektor* vecteur* vetor* operator operators quaternion*
 		element_of_a_group elements_of_a_group element_of_a_ring elements_of_a_ring 行列 ベクトル 矩阵 向量`},
 	{cueRandom, `random zufalls* aléatoire* aleatori* aleatóri* 確率変数 随机变量`},
 	{cueFunction, `function functions funktion* fonction* función função 関数 函数`},
@@ -192,6 +196,11 @@ func wordsOf(text string) []word {
 			}
 		}
 		i += size
+	}
+	for i := 1; i < len(words); i++ { // a negative log-likelihood is no negative number
+		if words[i-1].spaced && words[i].spaced && words[i].cue&^(cueKernel|cueRate|cueScale) == 0 {
+			words[i-1].cue &^= cueNegative
+		}
 	}
 	return words
 }

@@ -136,7 +136,7 @@ func (c *checker) doubts(f *fact) bool {
 func (c *checker) relies(f *fact) bool { return !c.doubts(f) && !f.guessed }
 
 func (c *checker) expired(l life) bool {
-	return l.until != 0 && (c.formula.index > l.until || c.formula.section != l.section)
+	return l.until != 0 && (c.formula.index > l.until || c.formula.section != l.section || l.from < c.general && l.until <= c.formula.horizon)
 }
 
 // isStale reports whether a section has long been left, so that its letters may be in other use.

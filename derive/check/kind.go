@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/latex"
@@ -23,6 +24,9 @@ func (t *text) declare(i int, roles map[string]latex.Role) map[string]latex.Role
 		}
 		if len(s.Signs) > 0 && s.Signs[0].Relation == latex.In && isSpace(s.sides[1].term) {
 			s.kind |= cueMatrix
+		}
+		if len(s.Signs) == 1 && strings.Contains(s.sides[1].Text, `\pm`) && !strings.ContainsFunc(strings.ReplaceAll(s.sides[1].Text, `\pm`, ""), unicode.IsLetter) {
+			s.kind |= cueSpecial // y = ±1
 		}
 		for _, name := range names {
 			t.kinds[nameOf(name)] |= s.kind
@@ -92,6 +96,9 @@ func (t *text) kindAfter(i int) cue {
 	for _, w := range words[1:min(len(words), 9)] {
 		if w.stop || w.spaced && w.cue.has(cueOf|moods) {
 			break
+		}
+		if w.cue.has(cueNot | cueOr) { // "positive or zero", "not necessarily positive"
+			return kind &^ (cuePositive | cueNegative | cueNonnegative | cueInteger | cueNatural)
 		}
 		kind |= w.cue & kinds
 	}

@@ -12,17 +12,17 @@ import (
 // mayBeMisread reports whether the notation of a link has a common meaning that ergo does not model.
 func (c *checker) mayBeMisread(l *link, r *reading) bool {
 	// Where π is a variable, the π of 2π is only guessed to be the constant.
-	return l.marked || r.claim.Uses(expr.OpPi) && l.sides[1].formula.env.Names[`\pi`] == latex.Number && !r.claim.Uses(expr.OpSqrt, expr.OpLog) ||
+	return l.marked || l.sides[1].formula.cues.has(cueTacit) || r.claim.Uses(expr.OpPi) && l.sides[1].formula.env.Names[`\pi`] == latex.Number && !r.claim.Uses(expr.OpSqrt, expr.OpLog) ||
 		c.hasUnmodelledName(r) || l.changesDifferential() || c.hasLooseConstant(l) ||
 		slices.ContainsFunc(l.sides[:2], l.hasOtherMeaning) || holdsInOtherUnits(l, r) || l.isPercentage(r)
 }
 
 // hasUnmodelledName reports whether a reading has the imaginary unit, a name with a property
-// that is not modelled, or both forms of a Greek letter.
+// that is not modelled, both forms of a Greek letter, or a letter as both number and function.
 func (c *checker) hasUnmodelledName(r *reading) bool {
 	atoms := atomsIn(r.claim)
 	for _, atom := range atoms {
-		if letter, ok := strings.CutPrefix(atom, `\var`); ok && slices.Contains(atoms, `\`+letter) || c.kinds[atom].has(cueSpecial) {
+		if letter, ok := strings.CutPrefix(atom, `\var`); ok && slices.Contains(atoms, `\`+letter) || c.kinds[atom].has(cueSpecial) || slices.Contains(atoms, atom+"(") {
 			return true
 		}
 	}

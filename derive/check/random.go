@@ -81,7 +81,7 @@ func (c *checker) noteIndependence(f *formula) {
 	}
 	// Variables that are introduced afresh are not independent unless that is said again.
 	c.independent = slices.DeleteFunc(c.independent, func(group independence) bool {
-		return group.life.section != f.section || slices.ContainsFunc(f.before, func(w word) bool { return w.cue.has(cueGeneral) }) ||
+		return group.life.section != f.section || c.general == f.index ||
 			f.cues.has(cueDependent) || (f.cues.has(cueLet|cueIf) || f.isQualified()) && overlap(namesIn(group.variables...), names)
 	})
 	if len(names) == 0 || len(f.statements) == 0 || f.isQualified() {

@@ -63,6 +63,9 @@ func isGeneral(t *expr.Term) bool {
 // noteIntroduction reads "let X be …", after which X has nothing to do with the X of earlier paragraphs.
 // A number that an earlier section gave to a letter lapses on less: "for all a", or "let 0 < a < 1".
 func (c *checker) noteIntroduction(f *formula) {
+	if slices.ContainsFunc(f.before, func(w word) bool { return w.cue.has(cueGeneral) }) {
+		c.general = f.index
+	}
 	end := f
 	for end.index < min(len(c.formulas), f.index+listReach) && isJoint(end.after) {
 		end = c.formulas[end.index]

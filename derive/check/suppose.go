@@ -53,9 +53,27 @@ func (c *checker) suppose(s *statement) bool {
 			}
 		}
 		brief := s.cues.has(cueIf) && !s.cues.has(cueIdentity) || asserted
-		c.assume(expr.Conjuncts(tidy(prop)), subjects, assumption{life: c.lifeOf(s, brief), doubtful: asserted}, !isInequality(s.relation()) && !brief)
+		c.assume(expr.Conjuncts(tidy(prop)), subjects, assumption{life: c.lifeOf(s, brief), doubtful: asserted || c.isMentioned(s)}, !isInequality(s.relation()) && !brief)
 	}
 	return true
+}
+
+// isMentioned reports whether a range is only spoken of: denied, one of two, or an event, as in "the chance that X > 0".
+func (c *checker) isMentioned(s *statement) bool {
+	f := s.formula
+	if len(f.statements) > 1 {
+		return false
+	}
+	var near cue
+	for _, w := range slices.Backward(f.before[max(len(f.before)-3, 0):]) {
+		if w.stop {
+			break
+		}
+		near |= w.cue
+	}
+	isEvent := near.has(cueThat) && !s.cues.has(moods) && slices.ContainsFunc(s.subjects(), func(v *expr.Term) bool { return c.random[nameOf(v)] })
+	isAlternative := len(f.before) == 1 && near.has(cueOr) || len(f.after) == 1 && f.after[0].cue.has(cueOr)
+	return near.has(cueNot) || isEvent || isAlternative
 }
 
 // isKnown reports whether every name in a statement has a range or a meaning, and one has a meaning.
