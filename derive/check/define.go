@@ -67,13 +67,24 @@ func (c *checker) introduce(ch *chain, l *link, fresh bool) {
 	switch {
 	case brief && role == Defines && !ch.cues.has(cueLet):
 		role = States
-	case !fresh && !ch.cues.has(cueLet|cueWhere):
+	case !ch.cues.has(cueLet|cueWhere) && (!fresh || isProbability(head.Name()) && !c.lawless(head) || isVariable(head) && c.isSolvedFor(ch, l)):
 		role = States
+		if !brief {
+			c.asserted = append(c.asserted, l.step)
+		}
 	}
 	if !fresh && !brief && (isVariable(head) || ch.cues.has(cueLet) && l.fullest() != nil && l.fullest().screen != refute.Unknown) {
 		c.forget(head)
 	}
 	c.decide(l.step, role, derive.Given, map[Role]string{Defines: "a definition", States: "stated without proof"}[role])
+}
+
+// isSolvedFor reports whether l gives a value to the unknown of an equation that is being solved.
+func (c *checker) isSolvedFor(ch *chain, l *link) bool {
+	return slices.ContainsFunc(c.premisesOf(ch, l), func(premise *link) bool {
+		role := c.step(premise.step).Role
+		return (role == Solves || role == Assumes) && occursIn(expr.Eq(premise.left(), premise.right()), l.left())
+	})
 }
 
 // isBrief reports whether an equation only picks a case or an example, as "for x = 0" does.

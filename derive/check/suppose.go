@@ -42,6 +42,9 @@ func (c *checker) suppose(s *statement) bool {
 	for _, i := range s.steps {
 		if i >= 0 {
 			c.decide(i, role, derive.Given, "an assumption")
+			if asserted && s.formula.display {
+				c.asserted = append(c.asserted, i)
+			}
 		}
 	}
 	if prop != nil && !prop.Uses(expr.OpApply, expr.OpOpaque, expr.OpExpect) && !isClosed(prop) && !s.cues.has(cueDenial) {

@@ -202,6 +202,10 @@ func (t *text) readCues() {
 		if f.cues = sentence; f.display && !begun {
 			f.cues = last &^ moods
 		}
+		// In "assuming x > 0, [display]" the display is what follows.
+		if f.display && !f.states && (sentence.has(cueUsing) || len(before) == 0 && i > 0 && !t.formulas[i-1].display && hasSign(t.formulas[i-1].piece.Text)) {
+			f.cues &^= cueLet
+		}
 		after := f.after
 		for f.display && len(after) > 1 && after[0].gap && !after[1].spaced {
 			after = after[1:]
