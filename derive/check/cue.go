@@ -78,11 +78,11 @@ var cueWords = []struct {
 	{cueLet, `let define* denot* set setting put putting substitut* assum* suppos* introduc* hypothesis consider writing restrict
 		sei seien setze* definier* soit soient posons sea sean seja sejam defin* suponha
 		とお とし とする とします と置 と定め 定義 置き換 置換 仮定 令 设 設 记 定义`},
-	{cueLet | cueUsing, `substituting`},
+	{cueLet | cueUsing, `substituting by_definition`},
 	{cueWhere, `where wherein here wobei où donde onde em_que ここで ただし 但し 其中 这里`},
 	{cueIf, `if when whenever case unless e.g wenn falls si se quando cuando lorsque caso
 		のとき の時 の場合 ならば 例えば 若 如果 当`},
-	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies by_definition putting_it putting_these putting_everything putting_this to_write can_write be_written be_rewritten
+	{cueThen, `then thus hence therefore so such_that we_have we_get we_obtain we_find follows becomes implies putting_it putting_these putting_everything putting_this to_write can_write be_written be_rewritten
 		dann also folgt donc alors entonces então logo portanto temos
 		よって したがって 従って ゆえに 故に 则 所以 因此`},
 	{cueThen | cueGives, `gives yields ergibt liefert donne obtient da dá resulta obtenemos obtemos となる となり が得られ 得到 可得`},
