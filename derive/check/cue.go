@@ -199,9 +199,9 @@ func wordsOf(text string) []word {
 		}
 		i += size
 	}
-	for i := 1; i < len(words); i++ { // a negative log-likelihood is no negative number
-		if words[i-1].spaced && words[i].spaced && words[i].cue&^(cueKernel|cueRate|cueScale) == 0 {
-			words[i-1].cue &^= cueNegative
+	for i := 1; i < len(words); i++ { // a negative value is below 0, but a negative log-likelihood need not be
+		if words[i-1].cue.has(cueNegative) && words[i].spaced && words[i].cue&^(cueKernel|cueRate|cueScale) == 0 {
+			words[i-1].cue = cueSpecial
 		}
 	}
 	return words

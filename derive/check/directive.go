@@ -123,7 +123,9 @@ func (c *checker) nameFunction(directive, f *formula) {
 					d.Given = append(d.Given, prop)
 				}
 			}
-			isConstant := func(arg *expr.Term) bool { return arg.Op() == expr.OpPi || arg.Equal(expr.Exp(expr.One)) }
+			isConstant := func(arg *expr.Term) bool {
+				return arg.Op() == expr.OpPi || arg.Equal(expr.Exp(expr.One)) || arg.Name() == `\pi` && !d.Value.Has(`\pi`) && d.Value.Uses(expr.OpPi)
+			}
 			if d.Left != nil && d.Left.Op() == expr.OpApply && slices.ContainsFunc(arguments(d.Left), isConstant) {
 				c.report.addFault(directive.whole(), `\pi and e are constants, and cannot be arguments: use another letter`, "")
 			}

@@ -107,8 +107,11 @@ func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Te
 	}
 	subst := func(props []*expr.Term) []*expr.Term { return expr.Conjuncts(expr.Subst(expr.And(props...), with)) }
 	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form, title: form.title}
-	// The σ² of N(μ, σ²) is no standard deviation, and no precision.
-	w.unmeant = form.form > 1 && slices.ContainsFunc(parameters, func(p *expr.Term) bool { return p.Op() == expr.OpPow && p.Arg(1).IsInt(2) })
+	// The σ² of N(μ, σ²) is no standard deviation, and no precision. 1/σ² may be.
+	w.unmeant = form.form > 1 && slices.ContainsFunc(parameters, func(p *expr.Term) bool {
+		return !p.Uses(expr.OpSqrt) && slices.ContainsFunc(slices.Collect(p.All()), func(t *expr.Term) bool { return t.Op() == expr.OpPow && t.Arg(1).IsInt(2) }) &&
+			(p.Op() != expr.OpDiv || !isClosed(p.Arg(0)))
+	})
 	if w.vector {
 		w.variable = expr.Sym(familyOf(variable))
 	}

@@ -147,9 +147,11 @@ func (c *checker) hidesVariation(t *expr.Term, variables []string) (hides bool) 
 // tiesOf lists what a name depends on by its spelling: θ for p_θ(x), and the xᵢ for x̄.
 func (c *checker) tiesOf(t *expr.Term) []string {
 	if _, label, ok := strings.Cut(t.Name(), "_"); ok && t.Op() == expr.OpApply && !isStatistic(t) {
-		if label = strings.Trim(label, "{}"); !slices.Contains(namesIn(t.Args()...), label) {
-			return []string{label}
+		var ties []string
+		for name := range strings.SplitSeq(strings.Trim(label, "{}"), ",") {
+			ties = append(ties, strings.TrimSpace(name), strings.TrimSpace(name)+"_")
 		}
+		return without(ties, namesIn(t.Args()...))
 	}
 	if t.Op() == expr.OpSym && strings.HasPrefix(t.Name(), `\bar{`) && c.lengths[letterOf(t.Name())] != nil {
 		return []string{letterOf(t.Name()) + "_"}

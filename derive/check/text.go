@@ -217,7 +217,8 @@ func (t *text) readCues() {
 			if w.stop || j > 8 {
 				break
 			}
-			if !w.spaced && j < 2 && !w.cue.has(cueWhere) && (!f.display || w.cue.has(cueGives|cueLet)) {
+			opensClause := w.cue.has(cueWhere) || w.cue.has(cueThen) && !w.cue.has(cueGives)
+			if !w.spaced && j < 2 && !opensClause && (!f.display || w.cue.has(cueGives|cueLet)) {
 				f.cues = f.cues.then(w.cue & (cueLet | cueIf | cueThen | cueGives))
 			}
 			if f.cues |= w.cue & (cueDenial | cueSolve); j == 0 {
