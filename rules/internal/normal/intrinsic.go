@@ -1,6 +1,8 @@
 package normal
 
 import (
+	"slices"
+
 	"github.com/ergo/ergo/expr"
 	"github.com/ergo/ergo/expr/poly"
 	"github.com/ergo/ergo/expr/refute"
@@ -75,6 +77,12 @@ func (sc *Scope) intrinsicSigns(v poly.Var) Signs {
 
 // binderSigns are the signs of a sum, a product or an integral whose body keeps to one sign.
 func (sc *Scope) binderSigns(t *expr.Term) Signs {
+	// A hypothesis about the binder is still in scope in its body, and would ask for its sign again without end.
+	if slices.ContainsFunc(sc.signing, t.Equal) {
+		return AnySign
+	}
+	sc.signing = append(sc.signing, t)
+	defer func() { sc.signing = sc.signing[:len(sc.signing)-1] }()
 	body := AnySign
 	sc.peek(t, func(inner *Scope, f Frac) { body = inner.Signs(f) })
 	switch {

@@ -37,6 +37,7 @@ type Session struct {
 	angles    []angleUnit
 	refined   bool         // an angle's unit has shrunk, so earlier forms are stale
 	reading   []*expr.Term // the hypotheses that are being read, one for the sake of another
+	signing   []*expr.Term // the binders whose signs are being sought, likewise
 	height    int          // of the recursion through terms
 	notes     []Note
 	depth     int // of the sign prover's recursion
