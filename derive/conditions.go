@@ -218,6 +218,8 @@ func (s *search) admit(given, conditions []*expr.Term) error {
 
 // weakest drops the conditions that follow from the hypotheses and the others.
 func weakest(given, conditions []*expr.Term) []*expr.Term {
+	// A long hypothesis with sums is dear to read once for each condition, and seldom implies one.
+	given = slices.DeleteFunc(slices.Clone(given), func(prop *expr.Term) bool { return prop.Uses(expr.OpSum, expr.OpIntegral) && prop.Size() > 20 })
 	seen := map[uint64]bool{}
 	conditions = slices.DeleteFunc(slices.Clone(conditions), func(c *expr.Term) bool {
 		for depth := 0; c.Op() == expr.OpForAll; depth++ { // the names of its indices make no difference

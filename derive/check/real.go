@@ -159,7 +159,9 @@ func (c *checker) randomIn(t *expr.Term, averaged []string) []*expr.Term {
 	for _, v := range variablesIn(expr.Call(expr.OpList, inside...)) {
 		name := nameOf(v)
 		ties := append(c.dependencies(v, 3), name)
-		isRandom := (strings.HasPrefix(name, `\hat{`) || isAccented(name) && isCapital(name)) && averaged == nil || (!shown || isCapital(name)) && slices.ContainsFunc(ties, func(name string) bool { return c.random[name] })
+		// θ̂, X̄ and the last capitals of the alphabet are random by custom.
+		isCustomary := strings.HasPrefix(name, `\hat{`) || isAccented(name) && isCapital(name) || slices.Contains([]string{"X", "Y", "Z"}, name) && !c.numbers[name]
+		isRandom := isCustomary && averaged == nil || (!shown || isCapital(name)) && slices.ContainsFunc(ties, func(name string) bool { return c.random[name] })
 		isConstant := c.numbers[name] || (slices.Contains(outside, name) || c.isParameter(name)) && (shown || averaged == nil)
 		if overlap(ties, averaged) || isRandom || !isConstant {
 			props = append(props, expr.Call(expr.OpRandom, v))
