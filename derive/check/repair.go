@@ -34,7 +34,8 @@ func (e edits) text(s *side) string {
 	return s.Text
 }
 
-// findMends tries the small edits of l's sides that are wanted, or all if that is nil. It is thorough for a step that is known to be wrong.
+// findMends tries small edits of l's sides: all of them, or until it finds one that is wanted.
+// It is thorough for a step that is known to be wrong.
 func (c *checker) findMends(l *link, thorough bool, wanted func(*mend, *trial) bool) []*mend {
 	if c.searches++; c.searches > maxSearches+l.step/10 {
 		return nil
@@ -61,7 +62,7 @@ func (c *checker) findMends(l *link, thorough bool, wanted func(*mend, *trial) b
 	blind := 0
 	try := func(candidates []candidate, readings []*reading) {
 		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
-			if len(mends) == maxMends || blind >= maxBlind {
+			if len(mends) == maxMends || wanted != nil && mends != nil || blind >= maxBlind {
 				return
 			}
 			e := candidate.apply()

@@ -96,6 +96,7 @@ func genericFunction(name string, order int, args []*expr.Term) *expr.Term {
 func numericArguments(args []*expr.Term) (flat []*expr.Term) {
 	for _, arg := range args {
 		switch op := arg.Op(); {
+		case op == expr.OpLambda: // the pattern of y₁, …, yₙ is no number
 		case op == expr.OpList || op == expr.OpGiven:
 			flat = append(flat, numericArguments(arg.Args())...)
 		case op == expr.OpOpaque || op.IsProposition() && !op.IsBinder():
