@@ -144,9 +144,9 @@ func (c *checker) hidesVariation(t *expr.Term, variables []string) (hides bool) 
 	return hides
 }
 
-// tiesOf lists what a name depends on by its spelling: θ for p_θ(x), and the xᵢ for x̄.
+// tiesOf lists what a name depends on by its spelling: θ for p_θ(x) and Z_θ, and the xᵢ for x̄. The x of σ_x only labels it.
 func (c *checker) tiesOf(t *expr.Term) []string {
-	if _, label, ok := strings.Cut(t.Name(), "_"); ok && t.Op() == expr.OpApply && !isStatistic(t) {
+	if _, label, ok := strings.Cut(t.Name(), "_"); ok && (t.Op() == expr.OpApply && !isStatistic(t) || t.Op() == expr.OpSym && strings.Contains(label, `\`)) {
 		var ties []string
 		for name := range strings.SplitSeq(strings.Trim(label, "{}"), ",") {
 			ties = append(ties, strings.TrimSpace(name), strings.TrimSpace(name)+"_")

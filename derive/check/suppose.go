@@ -42,7 +42,7 @@ func (c *checker) suppose(s *statement) bool {
 	for _, i := range s.steps {
 		if i >= 0 {
 			c.decide(i, role, derive.Given, "an assumption")
-			if asserted && s.formula.display {
+			if asserted {
 				c.asserted = append(c.asserted, i)
 			}
 		}
