@@ -84,12 +84,9 @@ func (s *search) underConditions(given []*expr.Term, last attempt) attempt {
 
 // isOnBoundVariable reports whether a need must hold across a whole range, which is no condition to put on a reader.
 func isOnBoundVariable(need *expr.Term) bool {
-	for t := range need.All() {
-		if t.Op() == expr.OpImplies && t.Arg(1).Op() != expr.OpDefined {
-			return true
-		}
-	}
-	return false
+	return need.ContainsFunc(func(t *expr.Term) bool {
+		return t.Op() == expr.OpImplies && t.Arg(1).Op() != expr.OpDefined
+	})
 }
 
 // guesses are the next hypotheses to try: the needs, or else that the symbols in doubt are positive, or else the first wish.

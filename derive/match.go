@@ -80,7 +80,7 @@ func (m matcher) match(pattern, site *expr.Term, with expr.Bindings) (expr.Bindi
 	}
 	pattern = expr.Subst(pattern, with)
 	unknowns := slices.DeleteFunc(expr.FreeSymbols(pattern), func(name string) bool { return !isVariable(name) })
-	hasFunction := slices.ContainsFunc(slices.Collect(pattern.All()), func(t *expr.Term) bool {
+	hasFunction := pattern.ContainsFunc(func(t *expr.Term) bool {
 		return isVariable(t.Name()) && (t.Op() == expr.OpApply || t.Op() == expr.OpIndex)
 	})
 	switch {

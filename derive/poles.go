@@ -35,12 +35,10 @@ func refuteAtPole(claim *expr.Term, given, conditions []*expr.Term) *refute.Witn
 
 // hasUnevaluatedPart reports whether t may have a value although one of its parts has none.
 func hasUnevaluatedPart(t *expr.Term) bool {
-	for part := range t.All() {
-		if op := part.Op(); op.IsBinder() || op.IsProposition() || op == expr.OpDeriv || op == expr.OpApply || op == expr.OpExpect || op == expr.OpOpaque {
-			return true
-		}
-	}
-	return false
+	return t.ContainsFunc(func(part *expr.Term) bool {
+		op := part.Op()
+		return op.IsBinder() || op.IsProposition() || op == expr.OpDeriv || op == expr.OpApply || op == expr.OpExpect || op == expr.OpOpaque
+	})
 }
 
 // likelyRoots guesses values of x at which t is 0: for x, an angle or an exponent in t, it tries

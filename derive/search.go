@@ -97,12 +97,10 @@ func (s *search) check(problem rules.Problem) attempt {
 
 // mayBeEvaluated reports whether t has a binder other than a finite sum or product over subscripts, which has no closed form.
 func mayBeEvaluated(t *expr.Term) bool {
-	for part := range t.All() {
-		if op := part.Op(); op.IsBinder() && (op != expr.OpSum && op != expr.OpProd || part.Uses(expr.OpInf) || !part.Body().Uses(expr.OpIndex)) {
-			return true
-		}
-	}
-	return false
+	return t.ContainsFunc(func(part *expr.Term) bool {
+		op := part.Op()
+		return op.IsBinder() && (op != expr.OpSum && op != expr.OpProd || part.Uses(expr.OpInf) || !part.Body().Uses(expr.OpIndex))
+	})
 }
 
 func (s *search) prove(given []*expr.Term) (*rules.Theorem, error) {
@@ -209,12 +207,9 @@ func (s *search) subproof(depth int) rules.Subproof {
 
 // isUpperBound reports whether the symbol n is in the upper bound of a sum or a product in t.
 func isUpperBound(n, t *expr.Term) bool {
-	for part := range t.All() {
-		if (part.Op() == expr.OpSum || part.Op() == expr.OpProd) && n.Op() == expr.OpSym && part.Arg(2).Has(n.Name()) {
-			return true
-		}
-	}
-	return false
+	return t.ContainsFunc(func(part *expr.Term) bool {
+		return (part.Op() == expr.OpSum || part.Op() == expr.OpProd) && n.Op() == expr.OpSym && part.Arg(2).Has(n.Name())
+	})
 }
 
 // pivots lists a few comparisons on which to split cases: the kernel's wishes, the edge

@@ -10,6 +10,11 @@ func (t *Term) All() iter.Seq[*Term] {
 	return func(yield func(*Term) bool) { t.walk(yield) }
 }
 
+// ContainsFunc reports whether t or a term inside it satisfies f.
+func (t *Term) ContainsFunc(f func(*Term) bool) bool {
+	return !t.walk(func(part *Term) bool { return !f(part) })
+}
+
 func (t *Term) walk(yield func(*Term) bool) bool {
 	if !yield(t) {
 		return false

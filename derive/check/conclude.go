@@ -148,12 +148,17 @@ func (c *checker) reportDefinition(f *fact) {
 
 // defined is t with every definition written out, and the steps that those rest on.
 func (c *checker) defined(t *expr.Term) (*expr.Term, []int) {
-	var steps []int
 	written, facts := c.definitions(t)
+	return written, stepsUnder(facts)
+}
+
+// stepsUnder lists the steps that facts rest on.
+func stepsUnder(facts []*fact) []int {
+	var steps []int
 	for _, f := range facts {
 		steps = addNew(steps, f.steps...)
 	}
-	return written, steps
+	return steps
 }
 
 // definitions is t with every definition written out, and those definitions.

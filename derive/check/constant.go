@@ -77,12 +77,16 @@ func slope(t, x *expr.Term) *expr.Term {
 // It is nil if l is not such a link.
 func (c *checker) levelOf(l *link) *expr.Term {
 	head := l.head
-	if head == nil || c.opt.Strict || !isEquality(l.relation) || l.isRow() || c.freeConstant(l, l.right()) == nil {
+	if head == nil || c.opt.Strict || !isEquality(l.relation) || l.isRow() {
+		return nil
+	}
+	constant := c.freeConstant(l, l.right())
+	if constant == nil {
 		return nil
 	}
 	if head.Op() == expr.OpLog {
 		head = head.Arg(0)
-	} else if c.freeConstant(l, l.right()).Name() != latex.Constant {
+	} else if constant.Name() != latex.Constant {
 		return nil // outside a logarithm, C is as likely to be one number
 	}
 	if head.Op() != expr.OpApply {
@@ -94,13 +98,10 @@ func (c *checker) levelOf(l *link) *expr.Term {
 // poseLevel puts f = g + const as f(x) − f(x′) = g(x) − g(x′), for the arguments x of a function.
 // Those after its bar may be meant, as in a likelihood, but that only excuses the step if those before are in it.
 func (c *checker) poseLevel(t *trial, function *expr.Term) *trial {
-	both := expr.Eq(t.left, t.right)
 	in := func(args []*expr.Term) *trial {
-		posed, variables := *t, namesOfArguments(args)
-		posed.claim = expr.Eq(expr.Sub(t.left, primed(t.left, variables, both)), expr.Sub(t.right, primed(t.right, variables, both)))
-		posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
-		posed.doubtful = t.doubtful || c.hidesVariation(both, variables)
-		return &posed
+		return c.atTwoPoints(t, namesOfArguments(args), func(otherLeft, otherRight *expr.Term) *expr.Term {
+			return expr.Eq(expr.Sub(t.left, otherLeft), expr.Sub(t.right, otherRight))
+		})
 	}
 	before, after := barred(function)
 	hasAny := func(args []*expr.Term) bool { return overlap(namesOfArguments(args), namesIn(t.right)) }

@@ -64,12 +64,7 @@ func significant(t *expr.Term) int {
 }
 
 func hasRoundedNumber(t *expr.Term) bool {
-	for part := range t.All() {
-		if significant(part) > 2 {
-			return true
-		}
-	}
-	return false
+	return t.ContainsFunc(func(part *expr.Term) bool { return significant(part) > 2 })
 }
 
 // isRounded reports whether two terms differ at a point by no more than the rounding of the decimals in them explains.

@@ -47,24 +47,17 @@ func (c *checker) declareDensity(ch *chain, f *fact) {
 	if after != nil && (named || isWord(name) || ch.density) {
 		c.families[name] = []*law{w}
 	}
-	switch {
-	case labelled && subject != "" && !w.vector:
+	if labelled && subject != "" && !w.vector {
 		w.subject = letterOf(subject)
-	case w.vector:
-		c.setLaws(variable.Name()+"_", []*law{w})
-	default:
-		c.setLaws(variable.Name(), []*law{w})
+	} else {
+		c.setLaws(w.name(), []*law{w})
 	}
 }
 
 // densityInForce is the index of the last density declared, or −1 if its variable has since had another law.
 func (c *checker) densityInForce() int {
 	if w := c.declared; w != nil && w.subject == "" {
-		name := w.variable.Name()
-		if w.vector {
-			name += "_"
-		}
-		if laws := c.laws[name]; laws == nil || laws[0] != w {
+		if laws := c.laws[w.name()]; laws == nil || laws[0] != w {
 			return -1
 		}
 	}
@@ -76,12 +69,8 @@ func (c *checker) supportOf(w *law) []*expr.Term {
 	if !w.unsettled {
 		return w.support
 	}
-	name := w.variable.Name()
-	if w.vector {
-		name += "_"
-	}
 	var support []*expr.Term
-	for _, a := range slices.Backward(c.inForce(name, true)) {
+	for _, a := range slices.Backward(c.inForce(w.name(), true)) {
 		if !a.doubtful {
 			support = append(support, a.prop)
 		}
@@ -93,10 +82,8 @@ func (c *checker) supportOf(w *law) []*expr.Term {
 func (c *checker) settleDensities() {
 	for _, w := range c.unsettled {
 		d := &c.report.Densities[w.report]
-		name := w.variable.Name()
-		if w.vector {
-			name += "_"
-		} else {
+		name := w.name()
+		if !w.vector {
 			c.dropEarlierSupport(w)
 		}
 		w.support, w.unsettled = c.supportOf(w), false
@@ -204,10 +191,7 @@ func (c *checker) checkTotal(w *law, d *Density, inherited bool) {
 
 // countsWith reports whether a formula has a factorial or a binomial coefficient of a variable, as only discrete densities do.
 func countsWith(formula *expr.Term, variable string) bool {
-	for part := range formula.All() {
-		if (part.Op() == expr.OpFactorial || part.Op() == expr.OpBinomial) && part.Has(variable) {
-			return true
-		}
-	}
-	return false
+	return formula.ContainsFunc(func(part *expr.Term) bool {
+		return (part.Op() == expr.OpFactorial || part.Op() == expr.OpBinomial) && part.Has(variable)
+	})
 }

@@ -113,11 +113,10 @@ func (c *checker) nameFunction(directive, f *formula) {
 			last = edits(nil).parse(side, calls)
 		}
 		if last != nil {
-			var uses []int
-			d.Value, uses = c.defined(last)
-			d.Steps, d.Given = addNew(d.Steps, uses...), c.hypotheses(false, last, d.Value)
+			var facts []*fact
+			d.Value, facts = c.definitions(last)
+			d.Steps, d.Given = addNew(d.Steps, stepsUnder(facts)...), c.hypotheses(false, last, d.Value)
 			// A function that it calls is known only on its domain.
-			_, facts := c.definitions(last)
 			for _, prop := range needs(last, facts) {
 				if isOutside(prop) || !isClosed(prop) && !prop.Uses(expr.OpInf) && !slices.ContainsFunc(d.Given, prop.Equal) {
 					d.Given = append(d.Given, prop)

@@ -25,9 +25,13 @@ func (c *checker) domainOf(f *fact) (domain []*expr.Term) {
 	return slices.DeleteFunc(domain, func(prop *expr.Term) bool { return !isElementary(prop) })
 }
 
+func hasDomain(facts []*fact) bool {
+	return slices.ContainsFunc(facts, func(f *fact) bool { return len(f.domain) > 0 })
+}
+
 // needs lists the domains of facts at each place where t uses one.
 func needs(t *expr.Term, facts []*fact) []*expr.Term {
-	if !slices.ContainsFunc(facts, func(f *fact) bool { return len(f.domain) > 0 }) {
+	if !hasDomain(facts) {
 		return nil
 	}
 	w := writer{facts: facts, budget: maxSize + t.Size(), needs: []*expr.Term{}}

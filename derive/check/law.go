@@ -34,6 +34,14 @@ type law struct {
 	paragraph int    // in which the document declares it
 }
 
+// name is that of its variable, spelled as [nameOf] does: a vector goes by its family.
+func (w *law) name() string {
+	if w.vector {
+		return w.variable.Name() + "_"
+	}
+	return w.variable.Name()
+}
+
 // libraryLaws reads the rival forms of a density when they are first needed.
 func libraryLaws(name string) []*law {
 	d := library.Lookup(strings.TrimSuffix(name, "^2"))
@@ -109,7 +117,7 @@ func (c *checker) instance(form *law, variable *expr.Term, parameters []*expr.Te
 	w := &law{variable: variable, vector: form.vector, parameters: parameters, steps: form.steps, guessed: form.guessed, form: form.form, title: form.title}
 	// The σ² of N(μ, σ²) is no standard deviation, and no precision. 1/σ² may be.
 	w.unmeant = form.form > 1 && slices.ContainsFunc(parameters, func(p *expr.Term) bool {
-		return !p.Uses(expr.OpSqrt) && slices.ContainsFunc(slices.Collect(p.All()), func(t *expr.Term) bool { return t.Op() == expr.OpPow && t.Arg(1).IsInt(2) }) &&
+		return !p.Uses(expr.OpSqrt) && p.ContainsFunc(func(t *expr.Term) bool { return t.Op() == expr.OpPow && t.Arg(1).IsInt(2) }) &&
 			(p.Op() != expr.OpDiv || !isClosed(p.Arg(0)))
 	})
 	if w.vector {

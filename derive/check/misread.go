@@ -12,7 +12,8 @@ import (
 // mayBeMisread reports whether the notation of a link has a common meaning that ergo does not model.
 func (c *checker) mayBeMisread(l *link, r *reading) bool {
 	// Where π is a variable, the π of 2π is only guessed to be the constant.
-	return l.marked || l.sides[1].formula.cues.has(cueTacit) || r.claim.Uses(expr.OpPi) && l.sides[1].formula.env.Names[`\pi`] == latex.Number && !r.claim.Uses(expr.OpSqrt, expr.OpLog) ||
+	guessesPi := r.claim.Uses(expr.OpPi) && l.sides[1].formula.env.Names[`\pi`] == latex.Number && !r.claim.Uses(expr.OpSqrt, expr.OpLog)
+	return l.marked || l.sides[1].formula.cues.has(cueTacit) || guessesPi ||
 		c.hasUnmodelledName(r) || l.changesDifferential() || c.hasLooseConstant(l) ||
 		slices.ContainsFunc(l.sides[:2], l.hasOtherMeaning) || holdsInOtherUnits(l, r) || l.isPercentage(r)
 }

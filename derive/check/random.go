@@ -108,11 +108,16 @@ func (c *checker) noteIndependence(f *formula) {
 func (c *checker) noteMoment(f *formula) {
 	subject := c.described
 	c.described = nil
-	_, length := description(slices.All(f.before))
-	if f.index == 1 || len(f.before) < 2 || length < len(f.before)-2 || len(f.statements) != 1 || f.isQualified() {
+	if f.index == 1 || len(f.before) < 2 || len(f.statements) != 1 {
 		return
 	}
 	said, s := f.before[len(f.before)-2].cue, f.statements[0]
+	if !said.has(cueMean|cueVariance) || f.isQualified() {
+		return
+	}
+	if _, length := description(slices.All(f.before)); length < len(f.before)-2 {
+		return
+	}
 	if variables, before := c.randomList(c.formulas[f.index-2]); len(variables) == 1 {
 		// In "the square of X has mean 3" the mean is not that of X.
 		if _, length := description(slices.Backward(before)); length == len(before) || !before[len(before)-1-length].cue.has(cueOf) || before[len(before)-1-length].cue.has(cueThat) {
@@ -120,7 +125,7 @@ func (c *checker) noteMoment(f *formula) {
 		}
 	}
 	value := s.sides[0].term
-	if subject == nil || c.laws[nameOf(subject)] != nil && !c.laws[nameOf(subject)][0].guessed || !said.has(cueMean|cueVariance) || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) ||
+	if subject == nil || c.laws[nameOf(subject)] != nil && !c.laws[nameOf(subject)][0].guessed || value == nil || len(s.Signs) > 0 && !isInequality(s.relation()) ||
 		value.Uses(expr.OpExpect, expr.OpApply, expr.OpOpaque) || subject.Op() == expr.OpIndex && value.Uses(expr.OpIndex) && !value.Has(subject.Arg(0).Name()) {
 		return
 	}

@@ -48,12 +48,9 @@ func (c *checker) withRange(t, whole *expr.Term) *expr.Term {
 
 // hasOtherSet reports whether whole runs the variable of binder over a second named set.
 func hasOtherSet(whole, binder *expr.Term) bool {
-	for part := range whole.All() {
-		if part.Op() == binder.Op() && part.Name() == binder.Name() && part.Arg(1).Op() == expr.OpOpaque && !part.Arg(1).Equal(binder.Arg(1)) {
-			return true
-		}
-	}
-	return false
+	return whole.ContainsFunc(func(part *expr.Term) bool {
+		return part.Op() == binder.Op() && part.Name() == binder.Name() && part.Arg(1).Op() == expr.OpOpaque && !part.Arg(1).Equal(binder.Arg(1))
+	})
 }
 
 func (c *checker) rangeOf(binder, whole *expr.Term) ([2]*expr.Term, bool) {

@@ -174,12 +174,7 @@ func (c *checker) options(l *link, r *reading, t *expr.Term) []*fact {
 }
 
 func occursIn(t, part *expr.Term) bool {
-	for u := range t.All() {
-		if u.Equal(part) {
-			return true
-		}
-	}
-	return false
+	return t.ContainsFunc(part.Equal)
 }
 
 // edits are the sides that a repair has changed.
@@ -263,8 +258,8 @@ func (w *writer) write(t *expr.Term, bound []string, inside []*fact) *expr.Term 
 				w.budget = -1
 			}
 			inside = append(slices.Clip(inside), f)
-			for _, prop := range f.domain {
-				if w.needs != nil {
+			if w.needs != nil {
+				for _, prop := range f.domain {
 					prop = w.write(expr.Subst(prop, with), bound, inside)
 					w.needs = append(w.needs, prop)
 				}

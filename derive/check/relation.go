@@ -18,23 +18,30 @@ func (c *checker) poseProportion(l *link, t *trial) *trial {
 		}
 	}
 	var first *trial
-	both := expr.Eq(t.left, t.right)
 	for _, variables := range c.variablesOfProportion(l, t) {
 		if variables = slices.DeleteFunc(variables, func(name string) bool { return !slices.Contains(namesIn(t.right), name) }); len(variables) == 0 {
 			continue
 		}
-		posed := *t
-		posed.claim = expr.Eq(expr.Mul(t.left, primed(t.right, variables, both)), expr.Mul(primed(t.left, variables, both), t.right))
-		posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
-		posed.doubtful = t.doubtful || c.hidesVariation(both, variables)
-		if screen(&posed) == refute.Agrees {
-			return &posed
+		posed := c.atTwoPoints(t, variables, func(otherLeft, otherRight *expr.Term) *expr.Term {
+			return expr.Eq(expr.Mul(t.left, otherRight), expr.Mul(otherLeft, t.right))
+		})
+		if screen(posed) == refute.Agrees {
+			return posed
 		}
 		if first == nil {
-			first = &posed
+			first = posed
 		}
 	}
 	return first
+}
+
+// atTwoPoints is t with a claim about its sides at x and at x′, for the variables x. The hypotheses hold at both.
+func (c *checker) atTwoPoints(t *trial, variables []string, claim func(otherLeft, otherRight *expr.Term) *expr.Term) *trial {
+	posed, both := *t, expr.Eq(t.left, t.right)
+	posed.claim = claim(primed(t.left, variables, both), primed(t.right, variables, both))
+	posed.given, posed.lenient = twice(t.given, variables, both), favourable(twice(t.lenient, variables, both), posed.claim)
+	posed.doubtful = t.doubtful || c.hidesVariation(both, variables)
+	return &posed
 }
 
 // variablesOfProportion lists the sets of variables in which a proportion may be meant, the likeliest first.

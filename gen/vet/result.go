@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ergo/ergo/derive/check"
 	reader "github.com/ergo/ergo/derive/document"
@@ -16,7 +17,7 @@ import (
 )
 
 // resultName matches Beta.Variance, notes.md#Beta.Variance and notes.md#Softplus.
-var resultName = regexp.MustCompile(`^(?:[^#\\]+#[\w.]+|[A-Z]\w+\.[A-Z]\w+)$`)
+var resultName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^#\\]+#[\w.]+|[A-Z]\w+\.[A-Z]\w+)$`) })
 
 // A document is what one file proves, or why it proves nothing.
 type document struct {

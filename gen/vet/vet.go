@@ -107,7 +107,7 @@ func (c *checker) claim(f *types.Func, formula string, assumptions []string) (*l
 	claim := &lift.Claim{Source: c.source, Func: f, Prover: derive.Prover{Rules: c.rules}}
 	env := latex.EnvOf(assumptions...)
 	var err error
-	if resultName.MatchString(formula) {
+	if resultName().MatchString(formula) {
 		claim.Formula, claim.Given, err = c.result(formula)
 	} else if claim.Formula, err = env.Parse(formula); err != nil {
 		err = fmt.Errorf("in the formula: %w", err)

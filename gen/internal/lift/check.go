@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ergo/ergo/derive"
 	"github.com/ergo/ergo/expr"
@@ -139,12 +140,12 @@ func (m *machine) domain(formula *expr.Term, given []*expr.Term) []*expr.Term {
 }
 
 func differs(p path, at refute.Point, got, want string) *Fault {
-	where := cmp.Or(goName.ReplaceAllString(at.String(), "$1"), "every point")
+	where := cmp.Or(goName().ReplaceAllString(at.String(), "$1"), "every point")
 	return &Fault{p.pos, true, fmt.Sprintf("differs at %s: the code gives %s, the formula gives %s", where, got, want)}
 }
 
 // goName matches the symbol for an input that the formula does not name.
-var goName = regexp.MustCompile(`\\mathrm\{([^{}]*)\}`)
+var goName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\mathrm\{([^{}]*)\}`) })
 
 func show(t *expr.Term) string {
 	switch {

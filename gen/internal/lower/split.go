@@ -130,12 +130,10 @@ func (c context) splitPart(p *part) *Expr {
 
 // isRational reports whether t is plain arithmetic, which an rt.Fine does to its full precision.
 func isRational(t *expr.Term) bool {
-	for part := range t.All() {
-		if op := part.Op(); op > expr.OpSqrt && op != expr.OpAbs && op != expr.OpSum || op == expr.OpPow && !isWholeNumber(part.Arg(1)) {
-			return false
-		}
-	}
-	return true
+	return !t.ContainsFunc(func(part *expr.Term) bool {
+		op := part.Op()
+		return op > expr.OpSqrt && op != expr.OpAbs && op != expr.OpSum || op == expr.OpPow && !isWholeNumber(part.Arg(1))
+	})
 }
 
 func isWholeNumber(t *expr.Term) bool {
